@@ -1,0 +1,109 @@
+#include "base/sym.h"
+
+#include <pthread.h>
+#include <stdarg.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "base/hash.h"
+
+enum { SHARD_BITS = 6, FIRST_CAPACITY = 64 };
+
+typedef struct {
+    uint64_t hash;
+    size_t length;
+    char text[];
+} Entry;
+
+/* Sharded by hash, so that threads seldom wait for one another. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    Entry **slots;
+    size_t count, capacity;
+} Shard;
+
+static Shard shards[1 << SHARD_BITS];
+static pthread_once_t shards_ready = PTHREAD_ONCE_INIT;
+
+static void prepare_shards(void)
+{
+    for (size_t i = 0; i < COUNT_OF(shards); i++)
+        pthread_mutex_init(&shards[i].lock, NULL);
+}
+
+static Entry **slot_for(const Shard *shard, uint64_t hash, const char *text, size_t length)
+{
+    for (size_t i = hash;; i++) {
+        Entry **slot = &shard->slots[i & (shard->capacity - 1)];
+        const Entry *entry = *slot;
+        if (!entry || (entry->hash == hash && entry->length == length && !memcmp(entry->text, text, length)))
+            return slot;
+    }
+}
+
+static void grow(Shard *shard)
+{
+    Entry **old = shard->slots;
+    size_t old_capacity = shard->capacity;
+    shard->capacity = MAX(old_capacity * 2, (size_t)FIRST_CAPACITY);
+    shard->slots = (Entry **)xcalloc(shard->capacity, sizeof(Entry *));
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i])
+            *slot_for(shard, old[i]->hash, old[i]->text, old[i]->length) = old[i];
+    free((void *)old);
+}
+
+Sym sym_n(const char *text, size_t length)
+{
+    pthread_once(&shards_ready, prepare_shards);
+    text = length ? text : "";
+    uint64_t hash = hash_bytes(text, length);
+    Shard *shard = &shards[hash >> (64 - SHARD_BITS)];
+    pthread_mutex_lock(&shard->lock);
+    if (shard->count * 2 >= shard->capacity)
+        grow(shard);
+    Entry **slot = slot_for(shard, hash, text, length);
+    if (!*slot) {
+        *slot = arena_alloc(&shard->arena, sizeof(Entry) + length + 1);
+        (*slot)->hash = hash;
+        (*slot)->length = length;
+        memcpy((*slot)->text, text, length);
+        shard->count++;
+    }
+    Sym symbol = (*slot)->text;
+    pthread_mutex_unlock(&shard->lock);
+    return symbol;
+}
+
+Sym sym(const char *text)
+{
+    return sym_n(text, strlen(text));
+}
+
+Sym sym_printf(const char *format, ...)
+{
+    Buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    Sym symbol = sym_n(text.data, text.length);
+    buffer_free(&text);
+    return symbol;
+}
+
+static const Entry *entry_of(Sym symbol)
+{
+    return (const Entry *)(const void *)(symbol - offsetof(Entry, text));
+}
+
+size_t sym_length(Sym symbol)
+{
+    return entry_of(symbol)->length;
+}
+
+uint64_t sym_hash(Sym symbol)
+{
+    return entry_of(symbol)->hash;
+}
