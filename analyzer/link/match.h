@@ -1,0 +1,27 @@
+/* Which concrete keys a template can spell. */
+#pragma once
+
+#include "trace/template.h"
+
+/* In bytes. Unknown widths count as nothing in `least` and `known`. */
+typedef struct {
+    uint64_t least;
+    uint64_t known; /* the most that the parts of bounded width take */
+    bool unbounded; /* some part has no bound */
+} Width;
+
+Width template_width(Template template);
+
+/* Time is linear in the key for each part. An untraced part matches anything. */
+bool template_matches(Template template, const char *key, size_t length);
+/* Whether every key of the template matches a pattern such as `flags:*`. A hole matches `*`, or `{name}`. */
+bool template_within_glob(Template template, const char *glob);
+/* Whether the key starts with a prefix such as `t:{tenant}:`, with a tenant value in the hole. */
+bool template_has_prefix(Template template, const char *prefix);
+
+/* Many templates, indexed by their leading text. Any thread may search it. */
+typedef struct Matcher Matcher;
+
+Matcher *matcher_new(Arena *arena, const Template *templates, size_t count);
+/* The index of the matching template with the most literal text, or -1. */
+long matcher_find(const Matcher *matcher, const char *key, size_t length);
