@@ -1,6 +1,8 @@
 /* keylint.json, read and checked. */
 #pragma once
 
+#include <cjson/cJSON.h>
+
 #include "base/error.h"
 #include "base/sym.h"
 
@@ -26,7 +28,29 @@ typedef struct {
     Sym store; /* "" by default */
 } Settings;
 
+/* For `keylint audit`. */
+typedef struct {
+    double tenant_share;     /* percent of the keys or bytes that one tenant may hold */
+    double min_tenants;      /* below this many, shares are not judged */
+    double verify_keys;      /* how many keys are compared with their source */
+    double verify_tolerance; /* percent of them that may differ */
+} AuditSettings;
+
 typedef struct Config Config;
+
+#define CONFIG_FILE "keylint.json"
+
+/* `name` is the file's, for messages. With NULL text, the defaults. NULL on failure. */
+Config *config_parse(const char *name, const char *text, size_t length, SymList rule_names, Error *error);
+void config_free(Config *config);
+/* The JSON Schema of keylint.json. The caller deletes it. */
+cJSON *config_schema(SymList rule_names);
+
+/* The document as written; an empty object with no file. */
+const cJSON *config_json(const Config *config);
+const AuditSettings *config_audit(const Config *config);
+/* Whether `exclude` matches the path, which is from the root, or a folder above it. */
+bool config_excludes(const Config *config, const char *path);
 
 /* `path` is from the root. Any thread may call this; the result lives as long as the configuration. */
 const Settings *config_settings(const Config *config, const char *path);

@@ -7,18 +7,31 @@
 #include "project/config.h"
 
 typedef struct Program Program;
+typedef struct ProgramOptions ProgramOptions;
 
 const char *program_root(const Program *program); /* absolute */
+const ProgramOptions *program_options(const Program *program);
 const Config *program_config(const Program *program);
 const Apis *program_apis(const Program *program);
 unsigned program_jobs(const Program *program);
 /* With --exhaustive, every file and body is lowered, and each function is a starting point. */
 bool program_exhaustive(const Program *program);
 
+/* The sources outside ignored and dependency folders, which are entered only by the two calls below. */
 FileList program_files(const Program *program);
+/* `path` is from the root, with no `.` or `..` in it. NULL unless it names a source. */
 SourceFile *program_find_file(const Program *program, const char *path);
 /* The source files directly in a folder; "" is the root. */
 FileList program_folder(Program *program, Arena *arena, const char *folder);
+
+/* The files of one name, such as "go.mod", outside ignored and dependency folders, as paths from the root.
+ * The names known are go.mod, go.work, package.json, composer.json, pyproject.toml, setup.py and setup.cfg.
+ */
+SymList program_manifests(const Program *program, Arena *arena, const char *name);
+/* Any file's text without a BOM, through the overlays; `path` is from the root. `data` is NULL if absent. */
+Text program_read(const Program *program, Arena *arena, const char *path);
+/* The sources whose text differs from the disk's. */
+FileList program_overlaid(const Program *program, Arena *arena);
 
 /* Files, not skipped, in which apis_is_trigger() holds for some identifier. */
 FileList program_seeds(Program *program, Arena *arena);
@@ -32,3 +45,7 @@ FileList program_import(Program *program, Arena *arena, const SourceFile *from, 
 Unit *program_unit(Program *program, SourceFile *file);
 /* NULL only for FN_ABSTRACT. A function's FN_BROKEN is known once this has returned. */
 const Node *program_body(Program *program, Function *function);
+
+/* For a front end's `lower`: the file's unit also depends on this path (absolute, or from the root), whether
+ * or not it exists. The unit is lowered again when the path changes, appears or goes. */
+void program_depend(Program *program, SourceFile *file, const char *path);
