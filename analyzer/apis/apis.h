@@ -2,6 +2,7 @@
  * docs/libraries.md describes their form. Any thread may read them. */
 #pragma once
 
+#include "base/error.h"
 #include "ir/ir.h"
 
 typedef enum { ROW_CALL, ROW_VALUE, ROW_TYPE } RowForm;
@@ -23,6 +24,12 @@ typedef struct Row {
 } Row;
 
 typedef struct Apis Apis;
+struct cJSON;
+
+/* `configured_rows` is the configuration's `apis`, or NULL; it is checked now, and is not kept. A language's
+ * built-in rows load on first use. NULL on an error, which names the row and the place in it. */
+Apis *apis_open(const struct cJSON *configured_rows, Error *error);
+void apis_close(Apis *apis);
 
 /* The row as a function whose body returns the value of its last statement. Its `unit` and `file` are NULL.
  * `self` is an N_NAME, and is among the parameters only where `params` lists it. */
@@ -41,6 +48,20 @@ bool apis_is_client_method(const Apis *apis, Language language, Sym method);
 /* Whether the identifier suggests cache code: it matches a file's `triggers`, or is the last component of
  * a configured row that operates. */
 bool apis_is_trigger(const Apis *apis, Language language, const char *identifier, size_t length);
+/* The names for which apis_is_client_method() holds, as rows spell them: patterns and "<command>" too. */
+SymList apis_client_methods(const Apis *apis, Language language);
+
+/* One file of rules/apis/. */
+typedef struct {
+    Sym name;
+    Sym backend; /* may be NULL */
+} Library;
+
+typedef LIST(Library) LibraryList;
+
+LibraryList apis_libraries(const Apis *apis, Language language);
+/* Parses and checks every built-in row of the language, and gives what is wrong, in words. For tests. */
+SymList apis_problems(Apis *apis, Language language);
 
 typedef enum {
     ACCESS_NONE, /* no key: AUTH, MULTI, PING */
@@ -83,3 +104,7 @@ typedef struct {
 
 /* In any case, and ignoring underscores. NULL when it is not a command. */
 const RedisCommand *apis_command(const Apis *apis, const char *name);
+
+typedef LIST(RedisCommand) RedisCommandList;
+
+RedisCommandList apis_commands(const Apis *apis);

@@ -1,0 +1,16 @@
+/* The files of rules/ that are built into the program: rule pages and library tables. */
+#pragma once
+
+#include <stddef.h>
+
+typedef struct {
+    const char *path; /* from rules/: `missing-param.md`, `apis/go-redis.json` */
+    const char *data; /* followed by a NUL */
+    size_t size;
+} EmbeddedFile;
+
+/* In path order. The entry after the last has a NULL path. */
+extern const EmbeddedFile embedded_files[];
+
+/* NULL when there is no such file. */
+const EmbeddedFile *embedded_find(const char *path);

@@ -1,0 +1,11 @@
+# A script: writes OUTPUT, a C file that holds each file named in LIST under its path from ROOT.
+file(READ ${LIST} files)
+set(source "#include \"base/embedded.h\"\n\nconst EmbeddedFile embedded_files[] = {\n")
+foreach(file ${files})
+  file(RELATIVE_PATH path ${ROOT} ${file})
+  file(SIZE ${file} size)
+  file(READ ${file} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  string(APPEND source "    {\"${path}\", \"${bytes}\", ${size}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}    {0},\n};\n")
