@@ -4,6 +4,13 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+/* file_read() refuses more. */
+enum { MAX_FILE_BYTES = 1 << 30 };
+
+/* These two set errno on failure. Reading appends up to `limit` bytes, and stops early only at the end. */
+bool descriptor_read(int descriptor, Buffer *into, size_t limit);
+bool descriptor_write(int descriptor, const void *data, size_t size);
+
 /* Appends the file's bytes, and always leaves `data` set on success. On failure errno says why too. */
 bool file_read(const char *path, Buffer *into, Error *error);
 /* Writes the file whole or not at all: on any failure the old one is untouched. It keeps the old one's
