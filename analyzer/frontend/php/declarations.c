@@ -82,7 +82,9 @@ static void add_documented_properties(Lowerer *l, Span comment)
     PhpTag tag;
     while (php_next_tag(l, &comment, "@property", &tag))
         if (tag.variable)
-            add_member(l, (Member){.name = sym(tag.variable + 1), .type = php_type(l, NULL, tag.type), .span = tag.type});
+            add_member(l, (Member){.name = sym(tag.variable + 1),
+                                   .type = php_type(l, NULL, tag.type),
+                                   .span = tag.type});
 }
 
 static void add_bases(Lowerer *l, const Syntax *clause)

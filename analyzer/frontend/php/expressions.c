@@ -92,7 +92,8 @@ Node *php_class_constant(Lowerer *l, const Syntax *node)
         return selection(l, node, base, name);
     if (base->kind == N_NAME && *base->name != '$')
         return base;
-    return NODE(l->arena, N_CALL, node->span, node_named(l->arena, N_NAME, name->span, SYM("get_class")), base);
+    return NODE(l->arena, N_CALL, node->span, node_named(l->arena, N_NAME, name->span, SYM("get_class")),
+                base);
 }
 
 Node *php_argument(Lowerer *l, const Syntax *node)
@@ -229,7 +230,8 @@ static Node *match_arms(Lowerer *l, Node *subject, const Syntax *node)
             otherwise = lower_field(l, arm, "return_expression");
         } else if (lower_deeper(l, arm->span)) {
             Node *condition = arm_condition(l, subject, values);
-            *rest = NODE(l->arena, N_CHOICE, arm->span, condition, lower_field(l, arm, "return_expression"), NULL);
+            *rest = NODE(l->arena, N_CHOICE, arm->span, condition, lower_field(l, arm, "return_expression"),
+                         NULL);
             rest = &(*rest)->kids[2];
         }
     }

@@ -41,7 +41,8 @@ static void define(Lowerer *l, Function *function, const Syntax *node, Sym name)
     scope->is_closure = syntax_is(node, "anonymous_function");
     scope->captured = (SymList){0};
     EACH_CHILD(used, syntax_child(node, "anonymous_function_use_clause"))
-        PUSH(l->arena, scope->captured, syntax_text(l, syntax_is(used, "by_ref") ? syntax_first(used) : used));
+        PUSH(l->arena, scope->captured,
+             syntax_text(l, syntax_is(used, "by_ref") ? syntax_first(used) : used));
     EACH_CHILD(parameter, syntax_field(node, "parameters"))
         add_parameter(l, function, scope, parameter, node->comment);
     function->result =
@@ -108,7 +109,8 @@ static void declare_assigned(Lowerer *l, Locals *locals, const Syntax *node, boo
 {
     if (is_target && syntax_is(node, "variable_name")) {
         if (map_add(&l->scratch, &locals->known, KEY_OF(syntax_text(l, node))))
-            PUSH(&l->scratch, *locals->declarations, NODE(l->arena, N_DECLARE, node->span, lower(l, node), NULL));
+            PUSH(&l->scratch, *locals->declarations,
+                 NODE(l->arena, N_DECLARE, node->span, lower(l, node), NULL));
         return;
     }
     if (syntax_is(node, "anonymous_function") || syntax_is(node, "declaration_list"))

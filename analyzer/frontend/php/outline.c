@@ -1,10 +1,10 @@
 /* Finds the bodies of a PHP file's outermost functions without parsing it. It needs to know only what can
  * hide a brace: comments, strings, heredocs and inline HTML. Each skip_ function gives where the text goes
  * on, which is `end` when what it skips is never closed. */
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/bytes.h"
 #include "frontend/php/php.h"
 
 /* The first characters of all that skip_token() treats specially. */
@@ -12,14 +12,9 @@
 
 static const char *skip_braces(const char *at, const char *end, unsigned nesting);
 
-static bool is_name_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_' || (unsigned char)character >= 0x80;
-}
-
 static const char *skip_name(const char *at)
 {
-    while (is_name_character(*at))
+    while (byte_in_name(*at))
         at++;
     return at;
 }
@@ -60,7 +55,7 @@ static const char *skip_heredoc(const char *at, const char *end)
     while (length && at < end) {
         at = skip_past(at, end, "\n");
         at += strspn(at, " \t");
-        if (strncmp(at, label, length) == 0 && !is_name_character(at[length]))
+        if (strncmp(at, label, length) == 0 && !byte_in_name(at[length]))
             return at + length;
     }
     return at;
@@ -109,7 +104,7 @@ static bool find_body(const char **at, const char *end)
     bool has_parameters = false;
     while ((*at += strcspn(*at, "(){};,=" OPENERS)) < end) {
         char next = **at;
-        if (depth == 0 && next && strchr("){};,=", next))
+        if (depth == 0 && byte_in(next, "){};,="))
             return next == '{' && has_parameters;
         depth += (next == '(') - (next == ')');
         has_parameters |= next == '(';
@@ -123,7 +118,7 @@ static bool is_function_keyword(const char *word, const char *word_end)
 {
     static const char keyword[] = "function";
     return (size_t)(word_end - word) == strlen(keyword) && strncasecmp(word, keyword, strlen(keyword)) == 0 &&
-           !strchr("$\\", word[-1]) && strncmp(word - 2, "->", 2) != 0 && strncmp(word - 2, "::", 2) != 0;
+           !byte_in(word[-1], "$\\") && strncmp(word - 2, "->", 2) != 0 && strncmp(word - 2, "::", 2) != 0;
 }
 
 SpanList php_outline(Arena *arena, Text source)

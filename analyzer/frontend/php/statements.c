@@ -49,7 +49,8 @@ Node *php_expression_statement(Lowerer *l, const Syntax *node)
 static Node *branch(Lowerer *l, const Syntax *node, uint32_t end)
 {
     Node *condition = lower_field(l, node, "condition");
-    return NODE(l->arena, N_IF, ((Span){node->span.start, end}), condition, lower_field(l, node, "body"), NULL);
+    return NODE(l->arena, N_IF, ((Span){node->span.start, end}), condition, lower_field(l, node, "body"),
+                NULL);
 }
 
 Node *php_if(Lowerer *l, const Syntax *node)
@@ -170,7 +171,8 @@ Node *php_global(Lowerer *l, const Syntax *node)
     NodeList statements = {0};
     EACH_CHILD(variable, node)
         if (syntax_is(variable, "variable_name"))
-            PUSH(&l->scratch, statements, node_named(l->arena, N_OUTER, variable->span, syntax_text(l, variable)));
+            PUSH(&l->scratch, statements,
+                 node_named(l->arena, N_OUTER, variable->span, syntax_text(l, variable)));
     return flat_block(l, node->span, statements);
 }
 
@@ -179,5 +181,6 @@ Node *php_static_variable(Lowerer *l, const Syntax *node)
 {
     const Syntax *initial = syntax_field(node, "value");
     Node *value = initial ? lower(l, initial) : lower_null(l, node);
-    return node_with_flags(NODE(l->arena, N_DECLARE, node->span, lower_field(l, node, "name"), value), NF_HOISTED);
+    return node_with_flags(NODE(l->arena, N_DECLARE, node->span, lower_field(l, node, "name"), value),
+                           NF_HOISTED);
 }

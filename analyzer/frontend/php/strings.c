@@ -1,10 +1,14 @@
 /* PHP's strings: quoted, interpolated, heredoc and nowdoc. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "frontend/php/php.h"
 
-static const Escapes double_quoted = {.letters = "efnrtv", .verbatim = "$\"", .bytes = true, .unicode = true};
-static const Escapes unquoted = {.letters = "efnrtv", .verbatim = "$", .bytes = true, .unicode = true};
+static const Escapes single_quoted = {.letters = "", .verbatim = "'"};
+static const Escapes double_quoted = {.letters = "efnrtv", .verbatim = "$\"", .bytes = true};
+static const Escapes unquoted = {.letters = "efnrtv", .verbatim = "$", .bytes = true};
+/* Only for what the grammar finds to be `\u{e9}`: with no braces, `\u` is plain text. */
+static const Escapes code_point = {.letters = "", .unicode = true};
 
 /* A string on its way to being a list of parts. */
 typedef struct {
@@ -18,9 +22,9 @@ typedef struct {
 } Reader;
 
 /* Between the quotes, past any `b`. */
-static Span quoted_content(const Syntax *node)
+static Span quoted_content(const Lowerer *l, const Syntax *node)
 {
-    uint32_t start = node->first ? node->first->span.end : node->span.end;
+    uint32_t start = node->span.start + 1 + byte_in(l->source.data[node->span.start], "bB");
     return (Span){start, MAX(start, node->span.end - 1)};
 }
 
@@ -29,11 +33,11 @@ static void read_text(Lowerer *l, Reader *reader, uint32_t end)
     const char *source = l->source.data;
     while (reader->at < end) {
         uint32_t margin = source[reader->at - 1] == '\n' ? reader->indent : 0;
-        for (; margin && reader->at < end && (source[reader->at] == ' ' || source[reader->at] == '\t'); margin--)
+        for (; margin && reader->at < end && byte_in(source[reader->at], " \t"); margin--)
             reader->at++;
         const char *newline = memchr(source + reader->at, '\n', end - reader->at);
         uint32_t stop = newline ? (uint32_t)(newline + 1 - source) : end;
-        append_unescaped(&reader->text, l->source, (Span){reader->at, stop}, NULL);
+        append_unescaped(&reader->text, l->source, (Span){reader->at, stop}, reader->escapes);
         reader->at = stop;
     }
 }
@@ -59,13 +63,15 @@ static Node *interpolated(Lowerer *l, const Syntax *node, bool braced)
 
 static void read_part(Lowerer *l, Reader *reader, const Syntax *part, bool braced)
 {
-    if (syntax_is(part, "escape_sequence")) {
+    bool is_escape = syntax_is(part, "escape_sequence");
+    bool is_code = part->named && !is_escape && !syntax_is(part, "string_content");
+    if (is_escape && l->source.data[part->span.start + 1] == 'u') {
         read_text(l, reader, part->span.start);
-        append_unescaped(&reader->text, l->source, part->span, reader->escapes);
+        append_unescaped(&reader->text, l->source, part->span, &code_point);
         reader->at = part->span.end;
-    } else if (syntax_is(part, "{") || syntax_is(part, "}") || (part->named && !syntax_is(part, "string_content"))) {
-        end_text(l, reader, braced || syntax_is(part, "}") ? reader->at : part->span.start);
-        if (part->named)
+    } else if (is_code || syntax_is(part, "{") || syntax_is(part, "}")) {
+        end_text(l, reader, syntax_is(part, "}") ? reader->at : part->span.start);
+        if (is_code)
             PUSH(&l->scratch, reader->parts, interpolated(l, part, braced));
         reader->at = reader->text_start = part->span.end;
     }
@@ -91,13 +97,15 @@ static Node *read_string(Lowerer *l, Reader reader, const Syntax *body, Span spa
 
 Node *php_plain_string(Lowerer *l, const Syntax *node)
 {
-    static const Escapes single_quoted = {.letters = "", .verbatim = "'"};
-    return read_string(l, (Reader){.content = quoted_content(node), .escapes = &single_quoted}, node, node->span);
+    Node *string = lower_text(l, quoted_content(l, node), &single_quoted);
+    string->span = node->span;
+    return string;
 }
 
 Node *php_interpolated_string(Lowerer *l, const Syntax *node)
 {
-    return read_string(l, (Reader){.content = quoted_content(node), .escapes = &double_quoted}, node, node->span);
+    return read_string(l, (Reader){.content = quoted_content(l, node), .escapes = &double_quoted}, node,
+                       node->span);
 }
 
 /* The content is the lines between the opening and closing ones, less the closing one's indentation. */
@@ -109,8 +117,9 @@ Node *php_heredoc(Lowerer *l, const Syntax *node)
     const char *last = memrchr(source + node->span.start, '\n', length);
     if (first == last)
         return node_named(l->arena, N_STRING, node->span, SYM(""));
-    Reader reader = {.content = {(uint32_t)(first + 1 - source), (uint32_t)(last - source) - (last[-1] == '\r')},
-                     .escapes = &unquoted,
-                     .indent = (uint32_t)strspn(last + 1, " \t")};
+    Reader reader = {
+        .content = {(uint32_t)(first + 1 - source), (uint32_t)(last - source) - (last[-1] == '\r')},
+        .escapes = syntax_is(node, "heredoc") ? &unquoted : NULL,
+        .indent = (uint32_t)strspn(last + 1, " \t")};
     return read_string(l, reader, syntax_child(node, "heredoc_body"), node->span);
 }

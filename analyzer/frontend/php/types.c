@@ -3,34 +3,25 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/bytes.h"
 #include "frontend/php/php.h"
 
 /* An element type nested deeper than this is left unknown. */
 enum { MAX_ELEMENT_DEPTH = 4, INTEGER_BITS = 64 };
-
-static bool is_one_of(char character, const char *set)
-{
-    return character && strchr(set, character);
-}
-
-static bool is_name_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_' || (unsigned char)character >= 0x80;
-}
 
 /* Where the first of `stops` is, outside any brackets; else the span's end. */
 static uint32_t find_outside_brackets(const char *text, Span span, const char *stops)
 {
     int depth = 0;
     uint32_t at = span.start;
-    for (; at < span.end && (depth > 0 || !is_one_of(text[at], stops)); at++)
-        depth += is_one_of(text[at], "<({[") - is_one_of(text[at], ">)}]");
+    for (; at < span.end && (depth > 0 || !byte_in(text[at], stops)); at++)
+        depth += byte_in(text[at], "<({[") - byte_in(text[at], ">)}]");
     return at;
 }
 
 static uint32_t skip_any(const char *text, Span span, const char *set)
 {
-    while (span.start < span.end && is_one_of(text[span.start], set))
+    while (span.start < span.end && byte_in(text[span.start], set))
         span.start++;
     return span.start;
 }
@@ -42,7 +33,7 @@ static Sym take_variable(const char *text, Span *span)
     if (start == span->end || text[start] != '$')
         return NULL;
     span->start = start + 1;
-    while (span->start < span->end && is_name_character(text[span->start]))
+    while (span->start < span->end && byte_in_name(text[span->start]))
         span->start++;
     return sym_n(text + start, span->start - start);
 }
@@ -103,12 +94,12 @@ static const Type *built_in(Sym name)
         const char *name;
         const Type *type;
     } types[] = {
-        {"string", &text},       {"int", &integer},       {"integer", &integer},  {"bool", &flag},
-        {"boolean", &flag},      {"true", &flag},         {"float", &real},       {"double", &real},
-        {"array", &list},        {"list", &list},         {"iterable", &list},    {"callable", &function},
-        {"Closure", &function},  {"mixed", &unknown},     {"object", &unknown},   {"void", &unknown},
-        {"never", &unknown},     {"resource", &unknown},  {"scalar", &unknown},   {"numeric", &unknown},
-        {"key", &unknown},       {"", &unknown},
+        {"string", &text},      {"int", &integer},      {"integer", &integer}, {"bool", &flag},
+        {"boolean", &flag},     {"true", &flag},        {"float", &real},      {"double", &real},
+        {"array", &list},       {"list", &list},        {"iterable", &list},   {"callable", &function},
+        {"Closure", &function}, {"mixed", &unknown},    {"object", &unknown},  {"void", &unknown},
+        {"never", &unknown},    {"resource", &unknown}, {"scalar", &unknown},  {"numeric", &unknown},
+        {"key", &unknown},      {"", &unknown},
     };
     /* Refinements end in the type that they refine: `positive-int`, `non-empty-list`, `class-string`. */
     const char *dash = strrchr(name, '-');
@@ -151,7 +142,7 @@ static const Type *read_member(Lowerer *l, Span span, unsigned depth)
     if (span.end - span.start > 2 && strncmp(text + span.end - 2, "[]", 2) == 0)
         return collection(l, T_LIST, (Span){span.start, span.end - 2}, depth);
     uint32_t end = span.start;
-    while (end < span.end && (is_name_character(text[end]) || is_one_of(text[end], "\\-")))
+    while (end < span.end && (byte_in_name(text[end]) || byte_in(text[end], "\\-")))
         end++;
     Sym name = sym_n(text + span.start, end - span.start);
     if (strcasecmp(name, "null") == 0 || strcasecmp(name, "false") == 0)
@@ -159,7 +150,7 @@ static const Type *read_member(Lowerer *l, Span span, unsigned depth)
     const Type *type = built_in(name);
     if (!type)
         return php_class_type(l, php_class_named(l, (Span){span.start, end}, name));
-    bool has_details = type->kind == T_LIST && span.end - end > 1 && is_one_of(text[end], "<{");
+    bool has_details = type->kind == T_LIST && span.end - end > 1 && byte_in(text[end], "<{");
     return has_details ? read_array(l, (Span){end, span.end}, depth) : type;
 }
 
