@@ -8,10 +8,13 @@ typedef struct Check Check;
 
 typedef struct {
     const char *name;
-    Level level;               /* the strongest that it gives by default */
-    const char *summary;       /* one sentence, with no full stop */
-    void (*run)(Check *check); /* NULL for a rule whose findings are made elsewhere */
-    bool opt_in;               /* off unless it is selected or the configuration gives it a level */
+    Level level;         /* the strongest that it gives by default */
+    const char *summary; /* one sentence, with no full stop */
+    /* A rule judges each operation, or runs once over the project. With neither, others make its findings. */
+    void (*judge)(Check *check, const Operation *operation);
+    void (*run)(Check *check);
+    bool judges_call; /* the fault is the call, whatever its key, so a wrapper with no caller has it too */
+    bool opt_in;      /* off unless it is selected or the configuration gives it a level */
 } Rule;
 
 extern const Rule RULES[];
@@ -26,6 +29,7 @@ Level rule_setting(const Settings *settings, const char *name);
 
 typedef struct {
     const Config *config;
+    Program *program;
     const Lock *lock; /* NULL when the project has none */
     SymList selected; /* turns on opt-in rules; choosing what is reported is the caller's job */
 } RuleOptions;

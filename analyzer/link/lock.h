@@ -15,9 +15,11 @@ typedef struct {
     const Operation *operation; /* the write; NULL in an entry read from a file */
 } LockEntry;
 
-/* Sorted by store, family and version. */
+/* Sorted by store, family and version. A family has an entry for each shape that is written to it. */
 typedef LIST(LockEntry) Lock;
 
+/* Also drops repeated entries. */
+void lock_sort(Lock *lock);
 /* What the code stores today. */
 Lock lock_of_links(Arena *arena, const Links *links);
 /* Sets *lock to NULL, and succeeds, when there is no such file. */
@@ -27,9 +29,11 @@ bool lock_parse(Arena *arena, const char *name, const char *text, Lock **lock, E
 /* Replaces the file atomically. Refuses a changed shape under an old version, unless `compatible`. */
 bool lock_update(Arena *arena, const char *path, const Lock *today, bool compatible, Error *error);
 
-typedef enum { LOCK_NEW, LOCK_SAME, LOCK_NEW_VERSION, LOCK_STALE } LockState;
+typedef enum { LOCK_NEW, LOCK_NEW_VERSION, LOCK_STALE, LOCK_SAME } LockState;
 
 /* How today's entry stands to the lock. Sets *recorded unless it is LOCK_NEW. */
 LockState lock_compare(const Lock *lock, const LockEntry *today, const LockEntry **recorded);
+/* A line for each way in which `after` lets through a change that `before` would block. */
+SymList lock_loosenings(Arena *arena, const Lock *before, const Lock *after);
 /* "added `a`, removed `b`". */
 const char *shape_change(Arena *arena, const Shape *before, const Shape *after);

@@ -12,14 +12,15 @@ typedef struct {
 
 Width template_width(Template template);
 
-/* Time is linear in the key for each part. An untraced part matches anything. */
+bool chars_allow(Chars chars, unsigned char byte);
+/* An untraced part matches anything. */
 bool template_matches(Template template, const char *key, size_t length);
 /* Whether every key of the template matches a pattern such as `flags:*`. A hole matches `*`, or `{name}`. */
 bool template_within_glob(Template template, const char *glob);
 /* Whether the key starts with a prefix such as `t:{tenant}:`, with a tenant value in the hole. */
 bool template_has_prefix(Template template, const char *prefix);
 
-/* Many templates, indexed by their leading text. Any thread may search it. */
+/* Many templates, indexed by their literal text. Any thread may search it. */
 typedef struct Matcher Matcher;
 
 Matcher *matcher_new(Arena *arena, const Template *templates, size_t count);

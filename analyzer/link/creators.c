@@ -1,0 +1,150 @@
+/* A search of the text picks the few functions to look at; their IR then tells a call from a comment. */
+#include "link/creators.h"
+
+#include <string.h>
+
+#include "base/words.h"
+
+/* How far from the verb, in bytes, the record's name may be. */
+enum { NEARBY = 80 };
+
+static void search_file(Arena *arena, SourceFile *file, CreatingWords *words)
+{
+    static const char *const ENDINGS[] = {"nsert", "NSERT", "reate"};
+    Text text = source_text(file);
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        for (const char *at = text.data; at && (at = strstr(at, ENDINGS[i])); at++) {
+            uint32_t offset = (uint32_t)(at - text.data);
+            PUSH(arena, words->places, (Location){file, {offset, offset}});
+        }
+}
+
+static bool names_nearby(Location place, SymList subjects)
+{
+    Text text = source_text(place.file);
+    uint32_t start = place.span.start - MIN(place.span.start, NEARBY);
+    char nearby[(2 * NEARBY) + 1] = {0};
+    memcpy(nearby, text.data + start, MIN(sizeof nearby - 1, text.length - start));
+    EACH(subject, subjects)
+        if (strcasestr(nearby, *subject))
+            return true;
+    return false;
+}
+
+/* The names along a chain of calls and fields, such as `knex links insert`. */
+static void append_path(Buffer *path, const Node *node)
+{
+    if (node->kind == N_FIELD || node->kind == N_CALL || node->kind == N_ADDRESS)
+        append_path(path, node->kids[0]);
+    if (node->kind == N_CALL && node->count == 2 && node->kids[1]->kind == N_STRING)
+        append_path(path, node->kids[1]);
+    if (node->kind == N_FIELD || node->kind == N_NAME || node->kind == N_STRING)
+        buffer_printf(path, " %s", node->name);
+    if (node->kind == N_RECORD && node->type && node->type->name)
+        buffer_printf(path, " %s", node->type->name);
+}
+
+static SymList created_subjects(Arena *arena, const char *path)
+{
+    SymList all = subjects_of(arena, path);
+    SymList subjects = {0};
+    EACH(subject, all)
+        if (strlen(*subject) > 2 && !name_has_word(*subject, "insert create new bulk and into model table"))
+            PUSH(arena, subjects, *subject);
+    return subjects;
+}
+
+/* The last word of what the node creates, or NULL. */
+static Sym created_by(Arena *arena, const Node *node)
+{
+    SymList subjects = {0};
+    const char *insert = node->kind == N_STRING ? strcasestr(node->name, "insert into ") : NULL;
+    if (insert) {
+        const char *table = insert + strlen("insert into ");
+        subjects = stems_of(arena, arena_strndup(arena, table, strcspn(table, " (\n")), "");
+    } else if (node->kind == N_CALL && node->kids[0]->name &&
+               name_has_word(node->kids[0]->name, "insert create")) {
+        Buffer path = {0};
+        append_path(&path, node->kids[0]);
+        subjects = created_subjects(arena, buffer_finish(&path, arena));
+        if (!subjects.count && node->count > 1) { /* db.Create(&Link{...}) */
+            append_path(&path, node->kids[1]);
+            subjects = created_subjects(arena, buffer_finish(&path, arena));
+        }
+    }
+    return subjects.count ? subjects.items[subjects.count - 1] : NULL;
+}
+
+static const Node *find_creation(Arena *arena, const Node *node, SymList subjects)
+{
+    if (!node)
+        return NULL;
+    if (node->kind == N_FUNCTION)
+        return node->function->parent ? find_creation(arena, node->function->body, subjects) : NULL;
+    Sym created = created_by(arena, node);
+    if (created && stems_overlap((SymList){&created, 1, 1}, subjects))
+        return node;
+    const Node *found = NULL;
+    for (uint32_t i = 0; i < node->count && !found; i++)
+        found = find_creation(arena, node->kids[i], subjects);
+    return found;
+}
+
+/* What the loader reads says best what the record is. The key's last word is the next best. */
+static SymList record_subjects(Arena *arena, const Spelling *spelling)
+{
+    SymList subjects = {0};
+    EACH(operation, spelling->operations) {
+        SymList own = subjects_of(arena, (*operation)->shape.loader);
+        EACH(subject, own)
+            PUSH(arena, subjects, *subject);
+    }
+    SymList words =
+        subjects_of(arena, key_outline(arena, key_without_client_prefix(arena, spelling->key)).text);
+    for (uint32_t i = subjects.count && words.count ? words.count - 1 : 0; i < words.count; i++)
+        PUSH(arena, subjects, words.items[i]);
+    return subjects;
+}
+
+static Function *function_at(Program *program, Location place)
+{
+    Unit *unit = program_unit(program, place.file);
+    EACH(function, unit->functions)
+        if ((*function)->file == place.file && (*function)->span.start <= place.span.start &&
+            place.span.start < (*function)->span.end)
+            return *function;
+    return unit->top;
+}
+
+static Sym name_of(const Function *function)
+{
+    if (!function->name)
+        return SYM("");
+    return function->owner_name ? sym_printf("%s::%s", function->owner_name, function->name) : function->name;
+}
+
+CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling)
+{
+    Language language = spelling->operations.items[0]->language;
+    FileList files = words->searched[language] ? (FileList){0} : program_files(program);
+    words->searched[language] = true;
+    EACH(file, files)
+        if ((*file)->language == language && (*file)->skip == SKIP_NONE)
+            search_file(arena, *file, words);
+
+    SymList subjects = record_subjects(arena, spelling);
+    CreatorList creators = {0};
+    Map tried = {0};
+    EACH(place, words->places) {
+        if (place->file->language != language || !names_nearby(*place, subjects))
+            continue;
+        Function *function = function_at(program, *place);
+        if (!map_add(arena, &tried, KEY_OF(function)))
+            continue;
+        const Node *creation = find_creation(arena, program_body(program, function), subjects);
+        if (creation)
+            PUSH(arena, creators,
+                 (Creator){{{place->file, creation->span}, name_of(function)}, function->span});
+    }
+    return creators;
+}

@@ -1,0 +1,21 @@
+/* Finds the code that creates the records which a family caches. It has no cache call to start from, so it
+ * is found by what it says: `INSERT INTO links`, `Link.objects.create(...)`, `db_insert_link(...)`. */
+#pragma once
+
+#include "link/family.h"
+#include "project/program.h"
+
+typedef struct {
+    Site site;
+    Span function; /* in the same file */
+} Creator;
+
+typedef LIST(Creator) CreatorList;
+
+/* Where the sources say "insert" or "create", found on first use. A zeroed one is ready. */
+typedef struct {
+    LIST(Location) places;
+    bool searched[LANG_COUNT];
+} CreatingWords;
+
+CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling);

@@ -1,0 +1,97 @@
+/* Two parts of variable width have nothing between them, so two requests spell one key. */
+#include "rules/judges.h"
+
+#include <string.h>
+
+typedef struct {
+    const Part *left, *right;
+} Seam;
+
+/* Whether the part can give a byte to its neighbour, or take one. */
+static bool can_shift(const Part *part)
+{
+    bool is_flag = part->chars == CHARS_TOKEN && part->max_width && part->max_width <= strlen("false");
+    return part->kind == PART_HOLE && !part_has_fixed_width(part) && !is_flag && !part_is_opaque(part) &&
+           !(part->flags &
+             (PT_SETTING | PT_CLIENT_PREFIX | PT_SELF_DELIMITING | PT_REQUEST_PATH | PT_VERSION)) &&
+           part->instability != UNSTABLE_RANDOM &&
+           (!part->max_width || part->max_width > MAX(part->min_width, 1)) &&
+           !word_in(word_last(part->text), "salt secret hash digest uuid guid ext extension url uri path");
+}
+
+/* Leaves in `left` the part that the text so far ends with, and stops once `right` is set. */
+static void find_seam(Template key, Seam *seam)
+{
+    EACH(part, key) {
+        if (seam->right)
+            return;
+        bool inner_is_text = part->inner.count && !(part->flags & PT_SELF_DELIMITING);
+        if (part->kind == PART_DIGEST && inner_is_text) {
+            Seam inside = {0};
+            find_seam(part->inner, &inside);
+            *seam = inside.right ? inside : (Seam){0};
+        } else if ((part->kind == PART_OPTIONAL || part->kind == PART_REPEAT) && inner_is_text) {
+            find_seam(part->inner, seam);
+            if (part->kind == PART_REPEAT && !(part->text && sym_length(part->text)))
+                find_seam(part->inner, seam);
+        } else if (!can_shift(part)) {
+            seam->left = NULL;
+        } else if (seam->left && (seam->left == part || seam->left->text != part->text)) {
+            seam->right = part;
+        } else {
+            seam->left = part;
+        }
+    }
+}
+
+static const char *ones(Check *check, const Part *part)
+{
+    size_t width = MAX(part->min_width, 1);
+    return memset(arena_alloc(check->arena, width + 1), '1', width);
+}
+
+/* The key for the two requests. Given `joined`, a concrete one; else the template with a delimiter. */
+static Template rewrite(Check *check, Template key, Seam seam, Sym joined)
+{
+    Template result = {0};
+    EACH(part, key) {
+        Part copy = *part;
+        copy.inner = rewrite(check, part->inner, seam, joined);
+        if (joined && part->kind == PART_HOLE)
+            copy =
+                (Part){.text = part == seam.right ? joined : sym(part == seam.left ? "" : ones(check, part))};
+        if (!joined && part == seam.right)
+            PUSH(check->arena, result, (Part){.text = SYM(":")});
+        if (joined && (part->kind == PART_OPTIONAL || part->kind == PART_REPEAT)) {
+            EACH(inner, copy.inner)
+                PUSH(check->arena, result, *inner);
+        } else {
+            PUSH(check->arena, result, copy);
+        }
+    }
+    return result;
+}
+
+void judge_ambiguous_key(Check *check, const Operation *operation)
+{
+    Template key = whole_key(check, operation);
+    Seam seam = {0};
+    find_seam(key, &seam);
+    if (!seam.right || operation->access == ACCESS_SCAN || operation->from_scan)
+        return;
+    Sym left = seam.left->text;
+    Sym right = seam.right->text;
+    const char *a = ones(check, seam.left);
+    const char *b = ones(check, seam.right);
+    Finding *finding =
+        report_key(check, operation, LEVEL_ERROR,
+                   seam.left == seam.right ? TEXT(check, "nothing separates one `%s` from the next", left)
+                                           : TEXT(check, "nothing separates `%s` from `%s`", left, right));
+    add_step(check, finding, seam.left->at, "this part");
+    if (seam.left != seam.right)
+        add_step(check, finding, seam.right->at, "runs into this one");
+    finding->consequence =
+        TEXT(check, "(%s=%s, %s=2%s) and (%s=%s2, %s=%s) both give %s", left, a, right, b, left, a, right, b,
+             printed_key(check, rewrite(check, key, seam, sym_printf("%s2%s", a, b))));
+    finding->help = help_use(check, operation, printed_key(check, rewrite(check, key, seam, NULL)));
+}

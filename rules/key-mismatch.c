@@ -1,0 +1,81 @@
+/* One family's operations spell its key differently, so some never reach the entry. */
+#include "rules/judges.h"
+
+static const char *const ACCESS_NAMES[ACCESS_OTHER + 1] = {
+    [ACCESS_READ] = "read", [ACCESS_WRITE] = "write", [ACCESS_DELETE] = "delete", [ACCESS_EXPIRE] = "expiry"};
+
+static void report_mismatch(Check *check, const Operation *stray, const Operation *write,
+                            const char *difference)
+{
+    Finding *finding =
+        report_operation(check, stray, LEVEL_ERROR,
+                         TEXT(check, "the key of this %s %s", ACCESS_NAMES[stray->access], difference));
+    add_step(check, finding, write->built, "the entry's key is built here");
+    add_step(check, finding, write->site.at,
+             TEXT(check, "the entry is stored at %s", printed_key(check, write->key)));
+    finding->consequence = stray->access == ACCESS_READ ? "it never finds the entry"
+                                                        : "it never reaches the entry, which stays as it was";
+    finding->help = TEXT(check, "%s, from one function that both call",
+                         help_use(check, stray, printed_key(check, write->key)));
+}
+
+/* 1 when the keys have the same holes in the same order, -1 in another order, and 0 otherwise. */
+static int compare_order(Check *check, const Operation *a, const Operation *b)
+{
+    PartList first = key_holes(check->arena, a->key);
+    PartList second = key_holes(check->arena, b->key);
+    int order = first.count == second.count;
+    for (uint32_t i = 0; order && i < first.count; i++) {
+        Sym name = hole_leaf(first.items[i]);
+        uint32_t uses = 0;
+        EACH(other, second)
+            uses += hole_leaf(*other) == name;
+        if (uses != 1)
+            order = 0;
+        else if (hole_leaf(second.items[i]) != name)
+            order = -1;
+    }
+    return order;
+}
+
+/* The write whose parts this operation swaps. Code that uses both orders means both. */
+static const Operation *swapped_write(Check *check, const Operation *operation)
+{
+    const Operation *write = NULL;
+    if (operation->access == ACCESS_WRITE || operation->fills ||
+        key_holes(check->arena, operation->key).count < 2)
+        return NULL;
+    OperationList others = operations_of_spelling(check, operation);
+    EACH(other, others) {
+        bool writes = (*other)->access == ACCESS_WRITE;
+        bool alike = (*other)->access == operation->access &&
+                     (operation->access == ACCESS_READ || operations_together(operation, *other));
+        int order = writes || alike ? compare_order(check, operation, *other) : 0;
+        if ((writes && order >= 0) || (alike && order < 0))
+            return NULL;
+        write = writes ? *other : write;
+    }
+    return write;
+}
+
+void judge_key_mismatch(Check *check, const Operation *operation)
+{
+    if (operation->prefixed_twice) {
+        Finding *finding = report_operation(check, operation, LEVEL_ERROR,
+                                            "the client adds its prefix to a key that has it");
+        finding->consequence = "keys from SCAN and KEYS keep the prefix, so this command reaches no entry";
+        finding->help = "cut the client's prefix off each listed key before passing it on";
+        return;
+    }
+    const Spelling *spelling = spelling_of(&check->links, operation);
+    if (!spelling || !ACCESS_NAMES[operation->access] || operation->fallback)
+        return;
+    if (spelling->intended) {
+        report_mismatch(check, operation, first_with_access(spelling->intended->operations, ACCESS_WRITE),
+                        spelling->difference);
+        return;
+    }
+    const Operation *write = swapped_write(check, operation);
+    if (write)
+        report_mismatch(check, operation, write, "has its parts in another order");
+}
