@@ -41,15 +41,14 @@ static void add_constants(Lowerer *l, const Syntax *node)
 
 static void add_properties(Lowerer *l, const Syntax *node)
 {
-    const Syntax *declared = syntax_field(node, "type");
+    Sym first = syntax_text(l, syntax_field(syntax_child(node, "property_element"), "name"));
+    const Type *type =
+        php_type(l, syntax_field(node, "type"), php_documented(l, node->comment, "@var", first));
     uint32_t flags = syntax_child(node, "static_modifier") ? MF_STATIC : 0;
     EACH_CHILD(element, node) {
-        const Syntax *variable = syntax_field(element, "name");
-        Sym name = php_member_name(l, variable);
+        Sym name = php_member_name(l, syntax_field(element, "name"));
         if (!name || !syntax_is(element, "property_element"))
             continue;
-        Span documented = php_documented(l, node->comment, "@var", syntax_text(l, variable));
-        const Type *type = php_type(l, declared, documented);
         Node *initial = lower_optional(l, syntax_field(element, "default_value"));
         add_member(l, (Member){name, type, initial, element->span, flags});
         if (syntax_is(element->next, "property_hook_list"))

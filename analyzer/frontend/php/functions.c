@@ -11,7 +11,20 @@ static void promote(Lowerer *l, PhpScope *scope, const Parameter *parameter, Sym
     PUSH(l->arena, scope->promoted, node_operation(l->arena, N_ASSIGN, span, OP_NONE, field, value));
 }
 
-static void add_parameter(Lowerer *l, Function *function, PhpScope *scope, const Syntax *node, Span comment)
+/* From a parameter's name to the Span of its type in the comment. */
+static Map documented_parameters(Lowerer *l, Span comment)
+{
+    Map types = {0};
+    PhpTag tag;
+    while (php_next_tag(l, &comment, "@param", &tag))
+        if (tag.variable)
+            *map_slot(&l->scratch, &types, KEY_OF(tag.variable)) =
+                arena_copy(&l->scratch, &tag.type, sizeof tag.type);
+    return types;
+}
+
+static void add_parameter(Lowerer *l, Function *function, PhpScope *scope, const Syntax *node,
+                          const Map *documented)
 {
     const Syntax *variable = syntax_field(node, "name");
     bool by_reference = syntax_is(variable, "by_ref") || syntax_field(node, "reference_modifier");
@@ -20,13 +33,14 @@ static void add_parameter(Lowerer *l, Function *function, PhpScope *scope, const
     if (!variable)
         return;
     Sym name = syntax_text(l, variable);
+    const Span *type = map_find(documented, KEY_OF(name));
     Parameter *parameter = function_add_parameter(l, function, name, node->span);
     parameter->flags = by_reference ? PF_REFERENCE : 0;
     parameter->initial = lower_optional(l, syntax_field(node, "default_value"));
     if (syntax_is(node, "variadic_parameter"))
         parameter->flags |= PF_REST;
     else
-        parameter->type = php_type(l, syntax_field(node, "type"), php_documented(l, comment, "@param", name));
+        parameter->type = php_type(l, syntax_field(node, "type"), type ? *type : (Span){0});
     if (syntax_is(node, "property_promotion_parameter") && function->owner)
         promote(l, scope, parameter, php_member_name(l, variable));
 }
@@ -43,8 +57,9 @@ static void define(Lowerer *l, Function *function, const Syntax *node, Sym name)
     EACH_CHILD(used, syntax_child(node, "anonymous_function_use_clause"))
         PUSH(l->arena, scope->captured,
              syntax_text(l, syntax_is(used, "by_ref") ? syntax_first(used) : used));
+    Map documented = documented_parameters(l, node->comment);
     EACH_CHILD(parameter, syntax_field(node, "parameters"))
-        add_parameter(l, function, scope, parameter, node->comment);
+        add_parameter(l, function, scope, parameter, &documented);
     function->result =
         php_type(l, syntax_field(node, "return_type"), php_documented(l, node->comment, "@return", NULL));
     function_set_body(l, function, syntax_field(node, "body"));

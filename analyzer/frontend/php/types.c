@@ -59,10 +59,9 @@ bool php_next_tag(const Lowerer *l, Span *comment, const char *tag, PhpTag *foun
 
 Span php_documented(const Lowerer *l, Span comment, const char *tag, Sym variable)
 {
-    bool needs_name = strcmp(tag, "@param") == 0;
     PhpTag found;
     while (php_next_tag(l, &comment, tag, &found))
-        if (found.variable == variable || (!found.variable && !needs_name))
+        if (found.variable == variable || !found.variable)
             return found.type;
     return (Span){0};
 }
