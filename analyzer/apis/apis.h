@@ -37,6 +37,8 @@ const Function *row_function(const Row *row);
 
 /* The row with no `on` that has this path, or a pattern for it. */
 const Row *apis_global(const Apis *apis, Language language, RowForm form, Sym path);
+/* Whether a built-in row's path starts with this module. */
+bool apis_describes_module(const Apis *apis, Language language, Sym module);
 /* A method (ROW_CALL) or property (ROW_VALUE) of the kind or of one that it extends. An exact name comes
  * before a pattern, and "<command>" matches the name of any Redis command. */
 const Row *apis_member(const Apis *apis, const Kind *kind, RowForm form, Sym name);

@@ -65,6 +65,16 @@ const Row *apis_global(const Apis *apis, Language language, RowForm form, Sym pa
     return names_find(apis, &tables_of(apis, language)->globals[form], names_fold(language, form), path);
 }
 
+bool apis_describes_module(const Apis *apis, Language language, Sym module)
+{
+    size_t length = sym_length(module);
+    EACH(entry, tables_of(apis, language)->entries)
+        if (!entry->on && !strncmp(entry->name, module, length) && entry->name[length] == '.' &&
+            entry->row->source->file)
+            return true;
+    return false;
+}
+
 static const Row *exact_member(const Kind *kind, RowForm form, uint64_t key)
 {
     const Row *row = map_find(&((const KindTables *)kind)->members[form].exact, key);
