@@ -1,0 +1,63 @@
+/* The table of formats, and the start of printing in one. */
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "report/printer.h"
+
+const Format FORMATS[] = {
+    {.name = "text", .findings = print_text, .keys = print_keys_text, .shows_notices = true},
+    {.name = "json", .findings = print_json, .keys = print_keys_json},
+    {.name = "sarif", .findings = print_sarif, .from_top = true},
+    {.name = "github", .findings = print_github, .from_top = true, .shows_notices = true},
+    {.name = "gitlab", .findings = print_gitlab, .from_top = true},
+};
+const size_t FORMAT_COUNT = COUNT_OF(FORMATS);
+
+const Format *format_find(const char *name)
+{
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        if (strcmp(FORMATS[i].name, name) == 0)
+            return &FORMATS[i];
+    return NULL;
+}
+
+static const char *const LEVEL_NAMES[] = {
+    [LEVEL_NOTE] = "note", [LEVEL_WARNING] = "warning", [LEVEL_ERROR] = "error"};
+
+const char *level_name(Level level)
+{
+    return LEVEL_NAMES[MAX(level, LEVEL_NOTE)];
+}
+
+Level level_named(const char *name)
+{
+    for (Level level = LEVEL_NOTE; level <= LEVEL_ERROR; level++)
+        if (strcmp(LEVEL_NAMES[level], name) == 0)
+            return level;
+    return LEVEL_DEFAULT;
+}
+
+/* The nearest folder upward with a `.git`, else the root itself. */
+static const char *repository_top(Arena *arena, const char *root)
+{
+    char *folder = arena_printf(arena, "%s", root);
+    for (char *end = folder + strlen(folder); end; end = strrchr(folder, '/')) {
+        *end = '\0';
+        if (access(arena_printf(arena, "%s/.git", folder), F_OK) == 0)
+            return *folder ? folder : "/";
+    }
+    return root;
+}
+
+void report_print(Buffer *out, const Report *report, Subject subject, const Format *format, Style style)
+{
+    Arena arena = {0};
+    char *current = getcwd(NULL, 0);
+    Printer printer = {.out = out, .arena = &arena, .report = report, .style = style};
+    printer.from = format->from_top || !current ? repository_top(&arena, report->root) : current;
+    buffer_puts(out, "");
+    (subject == SUBJECT_KEYS ? format->keys : format->findings)(&printer);
+    free(current);
+    arena_free(&arena);
+}
