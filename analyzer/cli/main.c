@@ -1,7 +1,33 @@
-#include <stdio.h>
+/* The program: reads the command line, runs the command, and reports its failure. */
+#include <signal.h>
 
-int main(void)
+#include "cli/output.h"
+
+static ExitStatus run(Invocation *invocation, Error *error)
 {
-    puts("keylint " KEYLINT_VERSION);
-    return 0;
+    if (!invocation->help && !invocation->version)
+        return invocation->command->run(invocation, error);
+    Buffer text = {0};
+    if (invocation->help)
+        help_print(&text, invocation);
+    else
+        output_line(&text, "keylint " KEYLINT_VERSION);
+    return output_finish(&text, error);
+}
+
+int main(int count, char **arguments)
+{
+    /* A closed pipe or a limit on file size then fails the write, which is reported and cleaned up. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+
+    Arena arena = {0};
+    Invocation invocation;
+    Error error = {0};
+    bool parsed = invocation_parse(&arena, count, arguments, &invocation, &error);
+    ExitStatus status = parsed ? run(&invocation, &error) : EXIT_MISUSE;
+    if (status == EXIT_MISUSE)
+        complain("", error.message);
+    arena_free(&arena);
+    return (int)status;
 }

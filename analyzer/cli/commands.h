@@ -1,0 +1,11 @@
+/* What each row of COMMANDS runs. */
+#pragma once
+
+#include "cli/interface.h"
+
+ExitStatus run_check(Invocation *invocation, Error *error);
+ExitStatus run_keys(Invocation *invocation, Error *error);
+ExitStatus run_explain(Invocation *invocation, Error *error);
+ExitStatus run_init(Invocation *invocation, Error *error);
+ExitStatus run_baseline(Invocation *invocation, Error *error);
+ExitStatus run_lock(Invocation *invocation, Error *error);
