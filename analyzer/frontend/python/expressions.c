@@ -14,10 +14,28 @@ Node *python_name(Lowerer *l, const Syntax *node)
     return node_named(l->arena, N_NAME, node->span, name);
 }
 
+/* The grammar can read `*a.b` as `(*a).b`. This moves the star back outside. */
+static Node *hoist_spread(Node *node)
+{
+    Node *spread = node->kids[0];
+    if (spread->kind != N_SPREAD)
+        return node;
+    node->kids[0] = spread->kids[0];
+    spread->kids[0] = node;
+    spread->span = node->span;
+    node->span.start = node->kids[0]->span.start;
+    return spread;
+}
+
+Node *python_binary(Lowerer *l, const Syntax *node)
+{
+    return hoist_spread(lower_binary(l, node));
+}
+
 Node *python_attribute(Lowerer *l, const Syntax *node)
 {
     Sym name = syntax_text(l, syntax_field(node, "attribute"));
-    return name ? node_field(l->arena, node->span, lower_field(l, node, "object"), name) : NULL;
+    return name ? hoist_spread(node_field(l->arena, node->span, lower_field(l, node, "object"), name)) : NULL;
 }
 
 static Node *lower_slice(Lowerer *l, Span span, Node *base, const Syntax *slice)
@@ -30,7 +48,7 @@ static Node *lower_slice(Lowerer *l, Span span, Node *base, const Syntax *slice)
         else if (position + 1 < COUNT_OF(bounds))
             position++;
     }
-    Node *sliced = NODE(l->arena, N_SLICE, span, base, bounds[0], bounds[1]);
+    Node *sliced = hoist_spread(NODE(l->arena, N_SLICE, span, base, bounds[0], bounds[1]));
     return bounds[2] ? NODE(l->arena, N_OPAQUE, span, sliced, bounds[2]) : sliced;
 }
 
@@ -44,7 +62,7 @@ Node *python_subscript(Lowerer *l, const Syntax *node)
     for (const Syntax *index = first; index; index = syntax_next(index))
         PUSH(&l->scratch, indexes, lower(l, index));
     Node *index = indexes.count == 1 ? indexes.items[0] : node_from_list(l, N_LIST, node->span, indexes);
-    return NODE(l->arena, N_INDEX, node->span, base, index);
+    return hoist_spread(NODE(l->arena, N_INDEX, node->span, base, index));
 }
 
 Node *python_call(Lowerer *l, const Syntax *node)
@@ -59,7 +77,7 @@ Node *python_call(Lowerer *l, const Syntax *node)
         PUSH(&l->scratch, kids, lower(l, arguments));
     else
         lower_into(l, &kids, arguments);
-    return node_from_list(l, N_CALL, node->span, kids);
+    return hoist_spread(node_from_list(l, N_CALL, node->span, kids));
 }
 
 Node *python_keyword_argument(Lowerer *l, const Syntax *node)

@@ -32,7 +32,7 @@ static Node *lower_value(Lowerer *l, const Syntax *pattern)
     if (syntax_is(pattern, "dotted_name"))
         return lower_dotted(l, pattern);
     Node *value = lower(l, pattern);
-    if (syntax_is(pattern->parent->first, "-"))
+    if (l->source.data[pattern->span.start - 1] == '-')
         return node_operation(l->arena, N_UNARY, pattern->span, OP_NEGATE, value, NULL);
     return value;
 }

@@ -17,15 +17,15 @@ bool is_among(Sym name, const char *const *names);
 #define IS_AMONG(name, ...) is_among((name), (const char *const[]){__VA_ARGS__, NULL})
 
 /* expressions.c */
-Handler python_name, python_attribute, python_subscript, python_call, python_keyword_argument,
+Handler python_name, python_binary, python_attribute, python_subscript, python_call, python_keyword_argument,
     python_named_spread, python_tuple_pattern, python_set, python_pair, python_comprehension,
     python_comparison, python_conditional, python_walrus, python_yield, python_string;
 Node *python_each(Lowerer *l, Span span, Node *collection, Node *target, Node *body);
 Node *python_assign(Lowerer *l, Span span, Node *target, Node *value);
 
 /* statements.c */
-Handler python_expression_statement, python_assignment, python_if, python_for, python_while, python_try,
-    python_with, python_outer, python_delete, python_import, python_import_from;
+Handler python_expression_statement, python_assignment, python_type_alias, python_if, python_for,
+    python_while, python_try, python_with, python_outer, python_delete, python_import, python_import_from;
 Node *python_declare(Lowerer *l, Span span, Node *target, Node *value);
 /* One statement stands for itself. */
 Node *python_block(Lowerer *l, Span span, NodeList statements);

@@ -44,6 +44,15 @@ Node *python_assignment(Lowerer *l, const Syntax *node)
     return value ? python_assign(l, node->span, target, value) : NULL;
 }
 
+/* The grammar also reads `type(a).b = c` as an alias. That is taken to set `a.b`. */
+Node *python_type_alias(Lowerer *l, const Syntax *node)
+{
+    Node *target = lower_field(l, node, "left");
+    if (target->kind != N_FIELD)
+        return NULL;
+    return python_assign(l, node->span, target, lower_field(l, node, "right"));
+}
+
 Node *python_chain(NodeList branches, Node *otherwise)
 {
     for (uint32_t i = branches.count; i--;) {
