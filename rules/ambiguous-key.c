@@ -50,26 +50,32 @@ static const char *ones(Check *check, const Part *part)
     return memset(arena_alloc(check->arena, width + 1), '1', width);
 }
 
-/* The key for the two requests. Given `joined`, a concrete one; else the template with a delimiter. */
-static Template rewrite(Check *check, Template key, Seam seam, Sym joined)
+/* Given `joined`, the key that both requests spell; else the template with a delimiter at the seam. */
+static void print_key(Check *check, Buffer *out, Template key, Seam seam, const char *joined)
 {
-    Template result = {0};
     EACH(part, key) {
-        Part copy = *part;
-        copy.inner = rewrite(check, part->inner, seam, joined);
-        if (joined && part->kind == PART_HOLE)
-            copy =
-                (Part){.text = part == seam.right ? joined : sym(part == seam.left ? "" : ones(check, part))};
         if (!joined && part == seam.right)
-            PUSH(check->arena, result, (Part){.text = SYM(":")});
-        if (joined && (part->kind == PART_OPTIONAL || part->kind == PART_REPEAT)) {
-            EACH(inner, copy.inner)
-                PUSH(check->arena, result, *inner);
-        } else {
-            PUSH(check->arena, result, copy);
-        }
+            buffer_putc(out, ':');
+        if (part->kind == PART_DIGEST)
+            buffer_printf(out, "%s(", part->text);
+        if (part->kind != PART_HOLE && part->inner.count)
+            print_key(check, out, part->inner, seam, joined);
+        else if (!joined || part->kind != PART_HOLE)
+            template_print(out, (Template){part, 1, 1});
+        else if (part == seam.right)
+            buffer_puts(out, joined);
+        else if (part != seam.left)
+            buffer_puts(out, ones(check, part));
+        if (part->kind == PART_DIGEST)
+            buffer_putc(out, ')');
     }
-    return result;
+}
+
+static const char *rewritten(Check *check, Template key, Seam seam, const char *joined)
+{
+    Buffer text = {0};
+    print_key(check, &text, key, seam, joined);
+    return buffer_finish(&text, check->arena);
 }
 
 void judge_ambiguous_key(Check *check, const Operation *operation)
@@ -90,8 +96,7 @@ void judge_ambiguous_key(Check *check, const Operation *operation)
     add_step(check, finding, seam.left->at, "this part");
     if (seam.left != seam.right)
         add_step(check, finding, seam.right->at, "runs into this one");
-    finding->consequence =
-        TEXT(check, "(%s=%s, %s=2%s) and (%s=%s2, %s=%s) both give %s", left, a, right, b, left, a, right, b,
-             printed_key(check, rewrite(check, key, seam, sym_printf("%s2%s", a, b))));
-    finding->help = help_use(check, operation, printed_key(check, rewrite(check, key, seam, NULL)));
+    finding->consequence = TEXT(check, "(%s=%s, %s=2%s) and (%s=%s2, %s=%s) both give %s", left, a, right, b,
+                                left, a, right, b, rewritten(check, key, seam, TEXT(check, "%s2%s", a, b)));
+    finding->help = help_use(check, operation, rewritten(check, key, seam, NULL));
 }
