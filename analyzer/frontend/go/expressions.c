@@ -1,6 +1,7 @@
 /* Go's expressions. */
 #include <limits.h>
 
+#include "base/words.h"
 #include "frontend/go/go.h"
 
 static const Escapes ESCAPES = {.letters = "abfnrtv", .bytes = true, .unicode = true};
@@ -13,6 +14,8 @@ Node *go_identifier(Lowerer *l, const Syntax *node)
 
 Node *go_iota(Lowerer *l, const Syntax *node)
 {
+    if (go_is_local(l, SYM("iota")))
+        return lower_name(l, node);
     return node_number(l->arena, node->span, go_scope(l)->iota);
 }
 
@@ -111,6 +114,17 @@ Node *go_unary(Lowerer *l, const Syntax *node)
     return NODE(l->arena, syntax_is(sign, "&") ? N_ADDRESS : N_DEREF, node->span, operand);
 }
 
+/* `new` takes a type, or the value to point at. */
+static bool is_type(const Lowerer *l, const Syntax *node)
+{
+    while (syntax_is(node, "qualified_type") || syntax_is(node, "generic_type") ||
+           syntax_is(node, "pointer_type"))
+        node = syntax_first(node);
+    if (syntax_is(node, "type_identifier") || syntax_is(node, "package_identifier"))
+        return !go_is_local(l, syntax_text(l, node));
+    return node && word_in(word_last(node->type), "type");
+}
+
 /* `make` and `new`. Bytes that are made with a length are there to be filled in. */
 static Node *lower_allocation(Lowerer *l, const Syntax *call, const Syntax *what)
 {
@@ -131,6 +145,8 @@ static Node *lower_builtin(Lowerer *l, const Syntax *call, Sym name)
     const Syntax *argument = syntax_first(syntax_field(call, "arguments"));
     if (!argument || go_is_local(l, name))
         return NULL;
+    if (name == SYM("new") && !is_type(l, argument))
+        return lower(l, argument);
     if (name == SYM("make") || name == SYM("new"))
         return lower_allocation(l, call, argument);
     if (name == SYM("panic"))
