@@ -59,8 +59,9 @@ Node *php_subscript(Lowerer *l, const Syntax *node)
 /* What `node` selects from `base`: a field, or an index when the name is computed. */
 static Node *selection(Lowerer *l, const Syntax *node, Node *base, const Syntax *name)
 {
-    Span span = {node->span.start, name ? name->span.end + syntax_is(name->next, "}") : node->span.end};
-    if (syntax_is(name, "name") && !syntax_is(name->next, "}"))
+    bool braced = name && syntax_is(name->next, "}");
+    Span span = {node->span.start, name ? name->span.end + braced : node->span.end};
+    if (syntax_is(name, "name") && !braced)
         return node_field(l->arena, span, base, syntax_text(l, name));
     return NODE(l->arena, N_INDEX, span, base, lower(l, name));
 }
