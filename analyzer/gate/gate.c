@@ -8,6 +8,7 @@
 #include "gate/loosening.h"
 #include "gate/places.h"
 #include "gate/suppress.h"
+#include "link/order.h"
 #include "rules/rules.h"
 
 SymList rule_names(Arena *arena)

@@ -173,14 +173,9 @@ static void compare_lock(Comparison *comparison, const Lock *before, const Lock 
         loosened(comparison, "it is removed, which turns `stale-version` off");
         return;
     }
-    const LockEntry *recorded;
-    EACH(entry, *now)
-        if (lock_compare(before, entry, &recorded) == LOCK_STALE)
-            loosened(comparison, "%s changes shape under the same version (%s)", entry->key,
-                     shape_change(comparison->arena, &recorded->shape, &entry->shape));
-    EACH(entry, *before)
-        if (lock_compare(now, entry, &recorded) == LOCK_NEW)
-            loosened(comparison, "%s is no longer recorded", entry->key);
+    SymList lines = lock_loosenings(comparison->arena, before, now);
+    EACH(line, lines)
+        loosened(comparison, "%s", *line);
 }
 
 SymList loosenings(Arena *arena, const Change *change, const Config *config, AcceptanceList baseline,

@@ -11,5 +11,3 @@ PlaceList finding_places(Arena *arena, const Finding *finding);
 PlaceList operation_places(Arena *arena, const Operation *operation);
 /* Whether one of the places is in a PATH of the command, or there are none. */
 bool places_selected(PlaceList places);
-/* By file, place and rule, with findings that have no place last. */
-void findings_sort(FindingList *findings);
