@@ -26,6 +26,7 @@ static const struct {
     {"match a:\n case P(x=y): b", "(if (instanceof a P) (block!flat (= y (. x a)) b) _)"},
     {"match a:\n case {'k': [v, *r]}: b",
      "(= v (index (index a \"k\") 0)) (= r (slice (index a \"k\") 1 _))"},
+    {"def f():\n    a = (b.\n  c)\n    return a", "(function f () (block (= a (. c b)) (return a)))"},
     {"type(a).b = c", "(= (. b a) c)"},
     {"import a.b, c.d as e", "(declare!hoisted a (import a)) (declare!hoisted e (import c.d))"},
     {"from ..p import x as y", "(declare!hoisted y (. x (import ..p)))"},

@@ -1,7 +1,7 @@
 /* Type annotations. They are read as text with the quotes skipped, so a quoted one needs no second way. */
-#include <ctype.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "frontend/python/python.h"
 
 enum { MAX_TYPE_DEPTH = 16 };
@@ -36,18 +36,13 @@ static bool take(Reader *reader, char expected)
     return found;
 }
 
-static bool is_name_byte(char byte)
-{
-    return isalnum((unsigned char)byte) || byte == '_' || (unsigned char)byte > 0x7f;
-}
-
 /* NULL when no name is next. */
 static Node *read_path(Reader *reader)
 {
     Node *path = NULL;
-    for (unsigned parts = 0; parts < MAX_TYPE_DEPTH && is_name_byte(peek(reader)); parts++) {
+    for (unsigned parts = 0; parts < MAX_TYPE_DEPTH && byte_in_name(peek(reader)); parts++) {
         const char *start = reader->at;
-        while (reader->at < reader->end && is_name_byte(*reader->at))
+        while (reader->at < reader->end && byte_in_name(*reader->at))
             reader->at++;
         Sym name = sym_n(start, (size_t)(reader->at - start));
         Arena *arena = reader->l->arena;

@@ -12,6 +12,11 @@ typedef struct {
     unsigned indent;
 } Line;
 
+typedef struct {
+    const char *source, *at;
+    char *writable; /* the same bytes as `source`, when they are to be simplified; else NULL */
+} Scanner;
+
 static const char *skip_string(const char *source, const char *at, unsigned depth);
 
 static bool starts_with(const char *text, const char *prefix)
@@ -92,8 +97,16 @@ static const char *trim_end(const char *start, const char *end)
     return end;
 }
 
+/* Passes bytes that mean no more than spaces do. */
+static const char *skip_blank(const Scanner *scanner, const char *at, const char *end)
+{
+    if (scanner->writable)
+        memset(scanner->writable + (at - scanner->source), ' ', (size_t)(end - at));
+    return end;
+}
+
 /* Sets the line's end, and gives the line ending or NUL after it. */
-static const char *scan_tokens(const char *source, Line *line)
+static const char *scan_tokens(const Scanner *scanner, Line *line)
 {
     const char *at = line->start;
     for (unsigned open = 0;;) {
@@ -103,12 +116,12 @@ static const char *scan_tokens(const char *source, Line *line)
         line->end = last > run ? last : line->end;
         if (!*at || (*at == '\n' && (!open || starts_definition(at + 1, line->indent))))
             return at;
-        if (*at == '#') {
-            at = strchrnul(at, '\n');
+        if (*at == '#' || *at == '\n') {
+            at = skip_blank(scanner, at, *at == '#' ? strchrnul(at, '\n') : at + 1);
         } else if (*at == '\\') {
             at = skip_escape(at);
         } else if (*at == '"' || *at == '\'') {
-            line->end = at = skip_string(source, at, 0);
+            line->end = at = skip_string(scanner->source, at, 0);
         } else {
             open += strchr("([{", *at) != NULL;
             open -= open && strchr(")]}", *at);
@@ -118,21 +131,31 @@ static const char *scan_tokens(const char *source, Line *line)
 }
 
 /* Reads the next logical line that has a token. False at the end of the source. */
-static bool next_line(const char *source, const char **cursor, Line *line)
+static bool next_line(Scanner *scanner, Line *line)
 {
-    const char *at = *cursor;
+    const char *at = scanner->at;
     unsigned indent = 0;
     while (*at == '#' || isspace((unsigned char)*at)) {
         if (*at == '#') {
-            at = strchrnul(at, '\n');
+            at = skip_blank(scanner, at, strchrnul(at, '\n'));
             continue;
         }
         indent = isblank((unsigned char)*at) ? indent + (*at == ' ' ? 1 : TAB_WIDTH) : 0;
         at++;
     }
     *line = (Line){at, at, indent};
-    *cursor = scan_tokens(source, line);
+    scanner->at = scan_tokens(scanner, line);
     return *at;
+}
+
+/* The grammar takes quadratic time over a run of comments, and misreads a line inside brackets that is
+ * indented less than its block. So comments, and line endings inside brackets, become spaces. */
+void python_simplify(char *text)
+{
+    Scanner scanner = {text, text, text};
+    Line line;
+    while (next_line(&scanner, &line))
+        continue;
 }
 
 static bool line_has(Line line, const char *text)
@@ -145,18 +168,18 @@ static bool line_has(Line line, const char *text)
 SpanList python_outline(Arena *arena, Text source)
 {
     SpanList bodies = {0};
-    const char *cursor = source.data;
+    Scanner scanner = {source.data, source.data, NULL};
     bool abstract = false;
     Line line;
-    for (bool more = next_line(source.data, &cursor, &line); more;) {
+    for (bool more = next_line(&scanner, &line); more;) {
         Line header = line;
-        more = next_line(source.data, &cursor, &line);
+        more = next_line(&scanner, &line);
         if (!starts_function(header.start)) {
             abstract = *header.start == '@' && (abstract || line_has(header, "abstractmethod"));
             continue;
         }
         Span body = {(uint32_t)(line.start - source.data), 0};
-        for (; more && line.indent > header.indent; more = next_line(source.data, &cursor, &line))
+        for (; more && line.indent > header.indent; more = next_line(&scanner, &line))
             body.end = (uint32_t)(line.end - source.data);
         if (body.end > body.start && !abstract && !line_has(header, "__init__"))
             PUSH(arena, bodies, body);

@@ -100,6 +100,7 @@ static Grammar grammar = {
     .top = lower_module,
     .body = python_body,
     .outline = python_outline,
+    .simplify = python_simplify,
     .stand_in = "pass",
     .body_prefix = "def f():\n",
 };

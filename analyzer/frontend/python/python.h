@@ -42,6 +42,7 @@ Handler python_definition, python_lambda, python_body;
 const Type *python_type(Lowerer *l, const Syntax *annotation);
 
 /* outline.c */
+Simplifier python_simplify;
 SpanList python_outline(Arena *arena, Text source);
 
 /* imports.c */

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "frontend/syntax/lower.h"
 
 enum {
@@ -81,32 +82,27 @@ static uint32_t take_code_point(const char **at)
     return 0x10000 + ((code - HIGH_SURROGATE) << SURROGATE_BITS) + (low - LOW_SURROGATE);
 }
 
-static bool is_one_of(char character, const char *set)
-{
-    return character && strchr(set, character);
-}
-
 /* `at` is just past the backslash. Gives where the text goes on. */
 static const char *append_escape(Buffer *buffer, const char *at, const Escapes *escapes)
 {
     static const char letters[] = "abefnrtv";
     static const char controls[] = "\a\b\033\f\n\r\t\v";
     bool hex = *at == 'x' && isxdigit((unsigned char)at[1]);
-    if (hex || is_one_of(*at, "01234567")) {
+    if (hex || byte_in(*at, "01234567")) {
         at += hex;
         uint32_t code = hex ? take_digits(&at, 16, 2) : take_digits(&at, 8, 3);
         if (escapes->bytes)
             buffer_putc(buffer, (char)code);
         else
             append_code_point(buffer, code);
-    } else if (escapes->unicode && is_one_of(*at, "uU") && (at[1] == '{' || isxdigit((unsigned char)at[1]))) {
+    } else if (escapes->unicode && byte_in(*at, "uU") && (at[1] == '{' || isxdigit((unsigned char)at[1]))) {
         append_code_point(buffer, take_code_point(&at));
-    } else if (escapes->joins_lines && is_one_of(*at, "\r\n")) {
+    } else if (escapes->joins_lines && byte_in(*at, "\r\n")) {
         at += at[0] == '\r' && at[1] == '\n' ? 2 : 1;
-    } else if (is_one_of(*at, escapes->letters)) {
+    } else if (byte_in(*at, escapes->letters)) {
         buffer_putc(buffer, controls[strchr(letters, *at++) - letters]);
     } else {
-        bool known = *at == '\\' || !escapes->verbatim || is_one_of(*at, escapes->verbatim);
+        bool known = *at == '\\' || !escapes->verbatim || byte_in(*at, escapes->verbatim);
         buffer_putc(buffer, known ? *at++ : '\\');
     }
     return at;

@@ -34,6 +34,7 @@ typedef struct {
     SpanList (*outline)(Arena *arena, Text source);
     const char *stand_in;    /* an empty body, such as `{}` */
     const char *body_prefix; /* makes a file of a body, such as `<?php function f()` */
+    Simplifier *simplify;    /* may be NULL */
     _Atomic(Handler **) dispatch;
 } Grammar;
 

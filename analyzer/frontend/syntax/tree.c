@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 #include "ir/ir.h"
 
-enum { CALLBACKS_PER_CLOCK_READING = 256 };
+enum { CALLBACKS_PER_CLOCK_READING = 8 };
 
 /* A splice, and where its text lies in what the parser read. */
 typedef struct {
@@ -36,16 +36,18 @@ typedef struct {
     time_t deadline;
 } Timer;
 
+/* The thread's own time, so that a busy machine does not change the answer. */
+static time_t seconds_worked(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec;
+}
+
 static bool out_of_time(TSParseState *state)
 {
     Timer *timer = state->payload;
-    if (++timer->callbacks % CALLBACKS_PER_CLOCK_READING)
-        return false;
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    if (!timer->deadline)
-        timer->deadline = now.tv_sec + MAX_PARSE_SECONDS;
-    return now.tv_sec >= timer->deadline;
+    return ++timer->callbacks % CALLBACKS_PER_CLOCK_READING == 0 && seconds_worked() > timer->deadline;
 }
 
 static const char *read_text(void *payload, uint32_t offset, TSPoint point, uint32_t *length)
@@ -61,7 +63,7 @@ static TSTree *run_parser(const TSLanguage *language, Buffer *text)
 {
     TSParser *parser = ts_parser_new();
     ts_parser_set_language(parser, language);
-    Timer timer = {0};
+    Timer timer = {.deadline = seconds_worked() + MAX_PARSE_SECONDS};
     TSInput input = {.payload = text, .read = read_text, .encoding = TSInputEncodingUTF8};
     TSTree *tree = ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&timer, out_of_time});
     ts_parser_delete(parser);
@@ -194,10 +196,13 @@ static const Syntax *copy_tree(Copier *copier, TSNode root)
     return innermost(copier)->last_child;
 }
 
-Tree syntax_parse(Arena *arena, const TSLanguage *language, Text source, SpliceList splices)
+Tree syntax_parse(Arena *arena, const TSLanguage *language, Text source, SpliceList splices,
+                  Simplifier *simplify)
 {
     Copier copier = {.arena = arena, .language = language};
     Buffer text = splice_source(&copier, source, splices);
+    if (simplify)
+        simplify(text.data);
     TSTree *parsed = run_parser(language, &text);
     buffer_free(&text);
     const Syntax *root = NULL;
@@ -208,7 +213,7 @@ Tree syntax_parse(Arena *arena, const TSLanguage *language, Text source, SpliceL
         Sym reason = sym_printf("parsing took more than %d seconds", MAX_PARSE_SECONDS);
         PUSH(arena, copier.problems, (Problem){{0, source.length}, reason});
     }
-    return (Tree){root, copier.problems};
+    return (Tree){root, copier.problems, .timed_out = !parsed};
 }
 
 bool syntax_is(const Syntax *node, const char *type)

@@ -38,10 +38,15 @@ typedef LIST(Splice) SpliceList;
 typedef struct {
     const Syntax *root; /* NULL when nothing could be parsed; a problem then covers the source */
     ProblemList problems;
+    bool timed_out;
 } Tree;
 
-/* The splices are in order and do not overlap. */
-Tree syntax_parse(Arena *arena, const TSLanguage *language, Text source, SpliceList splices);
+/* Changes bytes, but not their number, in the copy that the parser reads. */
+typedef void Simplifier(char *text);
+
+/* The splices are in order and do not overlap. `simplify` may be NULL. */
+Tree syntax_parse(Arena *arena, const TSLanguage *language, Text source, SpliceList splices,
+                  Simplifier *simplify);
 Problem problem_unparsed(Span span);
 Problem problem_too_deep(Span span);
 

@@ -43,7 +43,7 @@ static Lowerer lowerer_open(Grammar *grammar, Program *program, Unit *unit)
 
 static Tree parse(Lowerer *l, SpliceList splices)
 {
-    return syntax_parse(&l->scratch, l->grammar->language(), l->source, splices);
+    return syntax_parse(&l->scratch, l->grammar->language(), l->source, splices, l->grammar->simplify);
 }
 
 static void break_function(Function *function, Problem problem)
@@ -117,13 +117,11 @@ static Unit *lower_skeleton(Grammar *grammar, Program *program, SourceFile *file
     SpliceList splices = {0};
     EACH(body, l.put_off)
         PUSH(&l.scratch, splices, (Splice){*body, grammar->stand_in});
-    if (splices.count) {
-        Tree tree = parse(&l, splices);
-        if (!tree.problems.count)
-            lower_top(&l, tree);
-    }
+    Tree tree = splices.count ? parse(&l, splices) : (Tree){0};
+    if (tree.timed_out || (tree.root && !tree.problems.count))
+        lower_top(&l, tree);
     arena_free(&l.scratch);
-    if (splices.count && l.put_off_count == splices.count)
+    if (tree.timed_out || (splices.count && l.put_off_count == splices.count))
         return l.unit;
     unit_free(l.unit);
     return NULL;
