@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "link/order.h"
 #include "rules/check.h"
 
 static void file_under(Arena *arena, Map *map, uint64_t identity, Operation *operation)
@@ -97,18 +98,6 @@ static void run_rule(Check *check, const Rule *rule, FindingList *findings)
     keep_strongest(check, findings);
 }
 
-static int compare_findings(const void *left, const void *right)
-{
-    const Finding *a = *(Finding *const *)left;
-    const Finding *b = *(Finding *const *)right;
-    int order = strcmp(a->site.at.file->path, b->site.at.file->path);
-    if (!order && a->site.at.span.start != b->site.at.span.start)
-        order = a->site.at.span.start < b->site.at.span.start ? -1 : 1;
-    order = order ? order : strcmp(a->rule, b->rule);
-    order = order ? order : strcmp(a->key, b->key);
-    return order ? order : strcmp(a->message, b->message);
-}
-
 FindingList rules_run(Arena *arena, const Trace *trace, const RuleOptions *options)
 {
     Check check = {.arena = arena, .trace = trace, .options = options};
@@ -120,6 +109,6 @@ FindingList rules_run(Arena *arena, const Trace *trace, const RuleOptions *optio
     FindingList findings = {0};
     for (size_t i = 0; i < RULE_COUNT; i++)
         run_rule(&check, &RULES[i], &findings);
-    SORT(findings, compare_findings);
+    findings_sort(&findings);
     return findings;
 }
