@@ -87,11 +87,20 @@ bool is_among(Sym name, const char *const *names)
     return false;
 }
 
+/* One import statement can declare several names. Each is to be a statement of the top level. */
 static Node *lower_module(Lowerer *l, const Syntax *node)
 {
     static const PythonScope module_scope;
     l->scope = &module_scope;
-    return lower_block(l, node);
+    NodeList lowered = {0};
+    lower_into(l, &lowered, node);
+    NodeList statements = {0};
+    EACH(statement, lowered) {
+        bool is_block = (*statement)->kind == N_BLOCK;
+        for (uint32_t i = 0; i < (is_block ? (*statement)->count : 1); i++)
+            PUSH(&l->scratch, statements, is_block ? (*statement)->kids[i] : *statement);
+    }
+    return node_from_list(l, N_BLOCK, node->span, statements);
 }
 
 static Grammar grammar = {
