@@ -6,7 +6,7 @@
 #include "base/words.h"
 
 static const char OPERATIONS[] =
-    "read write remove touch count flush other lock flight scan command hiredis resp";
+    "read write remove touch count flush purge other lock flight scan command hiredis resp";
 
 static bool is_operation(Sym callee)
 {

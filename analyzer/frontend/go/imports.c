@@ -134,13 +134,18 @@ static bool read_manifest(Search *search, const char *folder)
 static FileList package_files(const Search *search, const char *folder)
 {
     FileList package = {0};
-    if (!folder || path_inside("..", folder))
+    if (path_inside("..", folder))
         return package;
     FileList files = program_folder(search->program, search->arena, folder);
     EACH(file, files)
         if ((*file)->language == LANG_GO && !path_matches("*_test.go", path_name((*file)->path)))
             PUSH(search->arena, package, *file);
     return package;
+}
+
+static FileList found_files(const Search *search)
+{
+    return search->folder ? package_files(search, search->folder) : (FileList){0};
 }
 
 /* The folder of the nearest go.mod; NULL when there is none. */
@@ -161,8 +166,8 @@ static FileList find_by_suffix(const Search *search, const char *from)
     for (const char *slash = NULL, *suffix = search->module; suffix; suffix = slash ? slash + 1 : NULL) {
         for (const char *top = from;; top = path_folder(search->arena, top)) {
             const char *folder = path_join(search->arena, top, suffix);
-            FileList files = package_files(search, strcmp(folder, from) ? folder : NULL);
-            if (files.count)
+            FileList files = package_files(search, folder);
+            if (files.count && strcmp(folder, from) != 0)
                 return files;
             if (!*top)
                 break;
@@ -179,7 +184,7 @@ FileList go_resolve_import(Program *program, Arena *arena, const SourceFile *fro
     if (*module == '.')
         return package_files(&search, path_join(arena, folder, module));
     const char *top = read_own_manifest(&search, folder);
-    FileList files = package_files(&search, search.folder);
+    FileList files = found_files(&search);
     /* Rows say more of a library than its source does. */
     if (files.count || word_in((Word){module, strcspn(module, "/")}, STANDARD_ROOTS) ||
         apis_describes_module(program_apis(program), LANG_GO, without_version(module)))
@@ -187,7 +192,7 @@ FileList go_resolve_import(Program *program, Arena *arena, const SourceFile *fro
     SymList manifests = program_manifests(program, arena, "go.mod");
     EACH(manifest, manifests)
         read_manifest(&search, path_folder(arena, *manifest));
-    files = package_files(&search, search.folder);
+    files = found_files(&search);
     if (!files.count)
         files = package_files(&search, path_join(arena, path_join(arena, top ? top : "", "vendor"), module));
     return files.count || top ? files : find_by_suffix(&search, folder);

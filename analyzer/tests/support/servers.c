@@ -19,11 +19,19 @@ static struct sockaddr_in loopback(int port)
         .sin_family = AF_INET, .sin_port = htons((uint16_t)port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
 }
 
+static int new_socket(void)
+{
+    int descriptor = socket(AF_INET, SOCK_STREAM, 0);
+    if (descriptor < 0)
+        abort();
+    return descriptor;
+}
+
 static int free_port(void)
 {
     struct sockaddr_in address = loopback(0);
     socklen_t size = sizeof address;
-    int probe = socket(AF_INET, SOCK_STREAM, 0);
+    int probe = new_socket();
     ck_assert_int_eq(bind(probe, (struct sockaddr *)&address, size), 0);
     ck_assert_int_eq(getsockname(probe, (struct sockaddr *)&address, &size), 0);
     close(probe);
@@ -33,7 +41,7 @@ static int free_port(void)
 static bool is_listening(int port)
 {
     struct sockaddr_in address = loopback(port);
-    int probe = socket(AF_INET, SOCK_STREAM, 0);
+    int probe = new_socket();
     bool listening = connect(probe, (struct sockaddr *)&address, sizeof address) == 0;
     close(probe);
     return listening;
