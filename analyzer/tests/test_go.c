@@ -17,6 +17,7 @@ static const Example STATEMENTS[] = {
     {"k := 1; table[k](a); table[\"a\"]()", "(call (index table k) a) (call (index table \"a\"))"},
     {"f((*T)(k), []byte(k), string(k), K(k))", "(call f (cast k) (cast k) (cast k) (call K k))"},
     {"k := 1; f(new(k), new(k.id), new(p.T))", "(call f k (. id k) (record))"},
+    {"f(new(\"a\"), new(g(1)), new(2), new([]int))", "(call f \"a\" (call g 1) 2 (list))"},
     {"string := g; string(k)", "(call string k)"},
     {"f(a...); b = x[1:]; c = x[:]", "(call f (spread a)) (= b (slice x 1 _)) (= c x)"},
     {"a, b = b, a; i++; x &^= 2; _ = q", "(= (list a b) (list b a)) (+= i 1) (= x (opaque x 2)) q)"},

@@ -82,6 +82,7 @@ static Grammar grammar = {
     .top = go_top,
     .body = go_body,
     .outline = go_outline,
+    .simplify = go_simplify,
     .stand_in = "{}",
     .body_prefix = "package p\nfunc f()",
 };

@@ -57,3 +57,5 @@ FileList go_resolve_import(Program *program, Arena *arena, const SourceFile *fro
 SpanList go_outline(Arena *arena, Text source);
 /* The name in the file's package clause; NULL when it has none. */
 Sym go_package_name(Text source);
+/* The grammar lets `new` take only a type, so where it takes a value it is made an ordinary call. */
+void go_simplify(char *text);

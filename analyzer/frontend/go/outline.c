@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/words.h"
 #include "frontend/go/go.h"
 
 typedef struct {
@@ -123,4 +124,21 @@ Sym go_package_name(Text source)
     if (!token_is(&scanner, "package") || !advance(&scanner))
         return NULL;
     return sym_n(source.data + scanner.token.start, scanner.token.end - scanner.token.start);
+}
+
+static bool starts_type(const char *text)
+{
+    size_t length = 0;
+    while (is_word_byte(text[length]) || text[length] == '.')
+        length++;
+    if (word_in((Word){text, length}, "map chan func struct interface"))
+        return true;
+    return !isdigit((unsigned char)*text) && text[length] && strchr(length ? ")[" : "[*<", text[length]);
+}
+
+void go_simplify(char *text)
+{
+    for (char *at = text; (at = strstr(at, "new(")); at++)
+        if (!starts_type(at + strlen("new(")))
+            *at = 'N';
 }
