@@ -23,7 +23,7 @@ static const Example STATEMENTS[] = {
     {"a, b = b, a; i++; x &^= 2; _ = q", "(= (list a b) (list b a)) (+= i 1) (= x (opaque x 2)) q)"},
     {"v, ok := m[k]", "(index m k)) (declare!reuses (list v ok) (list value@"},
     {"c <- 1; f(<-c)", "(= (index c _) 1) (call f (index c (opaque)))"},
-    {"f(\"a\\t\\x41\\u0042\", `a\\n`, ':', 0x10)", "(call f \"a\\tAB\" \"a\\\\n\" \":\" 16)"},
+    {"f(\"a\\t\\x41\\u0042\", `a\\n`, ':', 0x10)", "(call f \"a\\x09AB\" \"a\\\\n\" \":\" 16)"},
     {"f([]*P{{1}, {X: 3}})", "(list (record (pair _ 1)) (record (pair \"X\" 3)))"},
     {"f(map[string][]int{k: {1}}, &T{k: k})", "(record (pair k (list 1))) (record (pair \"k\" k))"},
     {"f([]byte{0x41, ':'}, make([]byte, 0, 9))", "(concat \"A\" \":\") \"\")"},
@@ -104,7 +104,7 @@ START_TEST(bodies_are_put_off_whatever_they_hold)
                          "func external()\r\n"
                          "func (s *S) b(\r\n\tf func(),\r\n) { _ = '}' }\r\n";
     ck_assert_uint_eq(bodies_put_off("a.go", source), 2);
-    ck_assert_ptr_nonnull(strstr(lowered_text("a.go", source), "(+ \"}\" \"\\nfunc }\")"));
+    ck_assert_ptr_nonnull(strstr(lowered_text("a.go", source), "(+ \"}\" \"\\x0afunc }\")"));
 }
 END_TEST
 
