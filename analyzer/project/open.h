@@ -36,10 +36,18 @@ struct ProgramOptions {
 /* The absolute root for these PATHs, as program_open() finds it; NULL on failure. */
 const char *project_root(Arena *arena, SymList paths, Error *error);
 
+/* Whether a file of this name can bear on the analysis: a source, a manifest or a configuration. */
+bool project_reads(const char *path);
+
 /* NULL on wrong usage or configuration. A project with no source opens; see ProgramCounts.selected. */
 Program *program_open(const ProgramOptions *options, Error *error);
 /* Also saves the on-disk cache. */
 void program_close(Program *program);
+
+/* The configuration file that was read; NULL when there is none. */
+const char *program_config_path(const Program *program);
+/* The nearest folder with a `.git`, from the root upward; NULL when there is none. */
+const char *program_repository(const Program *program);
 
 /* These two replace, add or remove a file, and free the units that depended on it. No other thread may be
  * using the program, and lists, IR and text got earlier must be dropped first. A SourceFile keeps its

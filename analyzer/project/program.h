@@ -33,11 +33,17 @@ Text program_read(const Program *program, Arena *arena, const char *path);
 /* The sources whose text differs from the disk's. */
 FileList program_overlaid(const Program *program, Arena *arena);
 
+typedef const void *MemoMaker(Program *program, Arena *arena, Sym key);
+/* What `make` gives for the key, worked out once and kept until a file changes. `make` lowers nothing. */
+const void *program_memo(Program *program, MemoMaker *make, Sym key);
+
 /* Files, not skipped, in which apis_is_trigger() holds for some identifier. */
 FileList program_seeds(Program *program, Arena *arena);
-/* Files, not skipped, that hold the identifier as a whole word. A PHP variable is indexed without its `$`. */
+/* Files, not skipped, that hold the identifier as a whole word. A PHP variable is indexed without its `$`.
+ * Comments may be left out, except for the word `keylint`. */
 FileList program_mentioning(Program *program, Arena *arena, Language language, Sym identifier);
-/* Files, skipped ones too, that lexically seem to define a function, method, class or global of that name. */
+/* Files, skipped ones too, that lexically seem to define a function, method, class or global of that name.
+ * Only in C and PHP is test code among them: elsewhere an import leads to it. */
 FileList program_defining(Program *program, Arena *arena, Language language, Sym identifier);
 FileList program_import(Program *program, Arena *arena, const SourceFile *from, Sym module);
 

@@ -11,6 +11,7 @@ const char *scratch_root(void);
 /* Opens the project, or fails the test. With NULL options, all of it and with no cache. It is closed by the
  * next call, or when the test ends. */
 Program *scratch_open(const ProgramOptions *options);
+void scratch_close(void);
 /* The source at this path of the open project, or fails the test. */
 SourceFile *scratch_file(const char *path);
 /* Writes one file, opens the project and lowers the file. */

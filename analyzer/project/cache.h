@@ -1,0 +1,21 @@
+/* Facts kept between runs: one mapped file of records for each project. Whatever is wrong with the file or
+ * the disk is a miss. Any thread may get and put. Each function takes NULL, for a run with no cache. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Cache Cache;
+
+typedef struct {
+    const void *data; /* aligned for 64-bit numbers; NULL on a miss */
+    size_t size;
+} Blob;
+
+/* A record is found only by the build of keylint, and with the `salt`, that put it. */
+Cache *cache_open(const char *folder, const char *root, uint64_t salt);
+/* What an earlier run put. It lasts until the cache is closed. */
+Blob cache_get(Cache *cache, uint64_t key);
+void cache_put(Cache *cache, uint64_t key, const void *data, size_t size);
+/* Writes what was put, if anything was. */
+void cache_close(Cache *cache);

@@ -1,0 +1,164 @@
+/* What the files of project/ share. */
+#pragma once
+
+#include <pthread.h>
+#include <time.h>
+
+#include "base/buffer.h"
+#include "base/clock.h"
+#include "base/map.h"
+#include "frontend/clang/clang.h"
+#include "project/cache.h"
+#include "project/open.h"
+#include "project/scope.h"
+#include "project/vocabulary.h"
+
+typedef struct FileState {
+    Program *program;
+    Place place;
+    Sym foreign; /* the language, when keylint does not read it */
+    bool absent; /* it was removed after the program was opened */
+
+    /* index.c */
+    const Entry *entry; /* NULL until indexed */
+    Entry *own_entry;   /* the same, unless that is in the cache's mapping */
+    Sym unread;         /* why it may hold cache code that cannot be read */
+
+    /* source.c; `text_lock` guards the setting of these */
+    pthread_mutex_t text_lock;
+    atomic_bool has_text;
+    Buffer text;
+    Sym text_problem;
+    _Atomic(struct Lines *) lines;
+
+    /* units.c; `unit_lock` guards the lowering of the unit and its bodies */
+    pthread_mutex_t unit_lock;
+    _Atomic(Unit *) unit;
+    Unit *twin; /* of a decoded unit, as its front end made it; NULL until needed */
+    bool unit_decoded, unit_unsaved;
+    Arena dependency_arena;
+    SymList dependencies; /* from the root where they are inside it */
+} FileState;
+
+typedef enum { EDIT_NONE, EDIT_REPLACED, EDIT_REMOVED } EditKind;
+
+/* An overlay, kept. */
+typedef struct {
+    Sym path;
+    EditKind kind;
+    Buffer text;
+} Edit;
+
+/* Each SourceFile that was made. Any thread may add one. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    Map by_path;
+    FileList all;
+} Registry;
+
+/* What is worked out on first use, and forgotten when a file changes. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    _Atomic(struct Mentions *) mentions[LANG_COUNT];
+    _Atomic(struct Definitions *) definitions[LANG_COUNT];
+    Map fingerprints;
+
+    pthread_mutex_t made_lock; /* recursive; guards the rest, which is program_memo()'s */
+    Arena made_arena;
+    Map made;
+} Memo;
+
+typedef struct {
+    atomic_uint_least64_t walk_ns, index_ns, lower_ns;
+    atomic_uint_least64_t bytes_indexed;
+    atomic_uint files_indexed, files_cached, units_lowered, units_cached, bodies_lowered;
+} Tally;
+
+enum { SECOND_NS = 1000000000 };
+
+static inline uint64_t nanoseconds_since(double start)
+{
+    return (uint64_t)((clock_seconds() - start) * SECOND_NS);
+}
+
+struct Program {
+    ProgramOptions options;
+    Arena arena;
+    Progress own_progress; /* for options that have none */
+    struct timespec opened;
+    Scope scope;
+    const char *config_path, *repository;
+    Config *config;
+    Apis *apis;
+    ClangSession *clang;
+    Cache *cache;
+
+    /* What the walk found, each in path order. */
+    FileList files, foreign, unread_folders;
+    SymList manifests;
+    uint32_t skipped_folders[SKIP_COUNT];
+
+    LIST(Edit *) edits;
+    Map edit_by_path;
+    bool edited; /* since it was opened */
+
+    Registry *registry;
+    Memo *memo;
+    Tally tally;
+};
+
+/* files.c */
+int compare_files(const void *a, const void *b);
+/* The file of this path, made if need be. */
+SourceFile *register_file(const Program *program, const char *path, Language language, Place place);
+SourceFile *registered_file(const Program *program, const char *path);
+/* NULL when the disk's version stands. */
+const Edit *edit_of(const Program *program, const char *path);
+/* Whether the path names a regular file, with the overlays in place. */
+bool file_exists(const Program *program, const char *path);
+
+/* memo.c */
+void memo_forget(Memo *memo);
+
+/* overlay.c */
+void store_overlay(Program *program, Overlay overlay);
+/* Adds the path to the lists of files and manifests, or takes it off them. True when they changed. */
+bool relist_path(Program *program, const char *path);
+
+/* walk.c */
+void walk_project(Program *program);
+/* Puts the lists in path order, and gives each file its `index`. */
+void sort_listings(Program *program);
+
+/* source.c */
+enum { MAX_SOURCE_BYTES = 16 << 20 };
+typedef enum { READ_WHOLE, READ_FAILED, READ_TOO_LARGE } ReadResult;
+/* Replaces the buffer's content with the file's text, or with its start when it is too large. On failure
+ * errno says why. */
+ReadResult source_read(const Program *program, const char *path, Buffer *text);
+/* NULL for READ_WHOLE. */
+Sym read_problem(ReadResult result, int cause);
+/* The name that iconv has for text that starts so, or NULL when it is not UTF-16. */
+const char *utf16_encoding(const char *text, size_t length);
+void source_forget(SourceFile *file);
+
+/* stamp.c */
+/* What the file's size and times come to; 0 when they are too recent to show a further change. */
+uint64_t stamp_of(const Program *program, const char *path);
+/* The hash of the text that the file had when it last had this stamp; 0 when unknown. */
+uint64_t stamp_recall(const Program *program, const char *path, uint64_t stamp);
+void stamp_remember(const Program *program, const char *path, uint64_t stamp, uint64_t content);
+/* Differs whenever the path's content does, or it appears or goes. 0 when that cannot be promised. */
+uint64_t path_fingerprint(Program *program, Sym path);
+
+/* index.c */
+void index_files(Program *program, FileList files);
+void index_forget(SourceFile *file);
+
+/* units.c */
+void unit_forget(SourceFile *file);
+void save_units(Program *program);
+
+typedef enum { RECORD_STAMP = 1, RECORD_ENTRY, RECORD_UNIT } RecordKind;
