@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "cli/commands.h"
+#include "project/config_shape.h"
 
 enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000 };
 
@@ -114,10 +115,10 @@ READER(read_rules)
 
 READER(read_fail_on)
 {
-    Level level = strcmp(argument, "never") == 0 ? LEVEL_OFF : level_named(argument);
-    *(Level *)field = level;
-    return (level != LEVEL_DEFAULT && level != LEVEL_NOTE) ||
-           fail(error, "`%s` is not error, warning or never", argument);
+    bool never = strcmp(argument, "never") == 0;
+    Level *level = field;
+    *level = never ? LEVEL_OFF : level_named(argument);
+    return never || *level >= LEVEL_WARNING || fail(error, "`%s` is not error, warning or never", argument);
 }
 
 /* Digits up to `stop`, from 1 to `most`; otherwise 0. */

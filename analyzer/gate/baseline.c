@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/json_write.h"
+#include "project/config_shape.h"
 #include "report/report.h"
 
 enum { BASELINE_VERSION = 1 };
@@ -63,7 +64,7 @@ static bool read_entry(const Reader *reader, const cJSON *json, Acceptance *entr
         !read_count(reader, json, "count", &entry->count))
         return false;
     fault->level = level_named(level);
-    return fault->level != LEVEL_DEFAULT || wrong(reader, json, "level", "error, warning or note");
+    return fault->level >= LEVEL_NOTE || wrong(reader, json, "level", "error, warning or note");
 }
 
 static bool read_document(const Reader *reader, AcceptanceList *baseline)

@@ -126,7 +126,7 @@ static void record_before(Change *change, Overlay overlay)
         return;
     *slot = before;
     /* Both sides are judged by today's settings, so that they differ only where the code does. */
-    if (strcmp(overlay.path, CONFIG_FILE) != 0 && strcmp(path_name(overlay.path), ".gitignore") != 0)
+    if (strcmp(overlay.path, CONFIG_FILE) != 0)
         PUSH(change->arena, change->undo, overlay);
 }
 
@@ -166,7 +166,9 @@ static bool read_differences(Change *change, Error *error)
         strsep(&fields, " ");
         const char *old_id = strsep(&fields, " ");
         if (strcmp(old_mode, SUBMODULE_MODE) == 0) {
-            map_slot(change->arena, &change->before, KEY_OF(sym(path)))[0] = NEW(change->arena, Overlay);
+            *map_slot(change->arena, &change->before, KEY_OF(sym(path))) = NEW(change->arena, Overlay);
+        } else if (!project_reads(path) && strcmp(path, LOCK_FILE) != 0) {
+            continue;
         } else if (strncmp(old_mode, FILE_MODE_START, strlen(FILE_MODE_START)) != 0) {
             record_before(change, (Overlay){.path = path});
         } else {

@@ -4,6 +4,7 @@
 
 #include "base/json_write.h"
 #include "gate/baseline.h"
+#include "project/config_shape.h"
 #include "report/report.h"
 #include "rules/rules.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/path.h"
+#include "project/root.h"
 #include "report/printer.h"
 
 const Format FORMATS[] = {
@@ -30,32 +30,13 @@ const char *level_name(Level level)
     return LEVEL_NAMES[MAX(level, LEVEL_NOTE)];
 }
 
-Level level_named(const char *name)
-{
-    for (Level level = LEVEL_NOTE; level <= LEVEL_ERROR; level++)
-        if (strcmp(LEVEL_NAMES[level], name) == 0)
-            return level;
-    return LEVEL_DEFAULT;
-}
-
-/* The nearest folder upward with a `.git`, else the root itself. */
-static const char *repository_top(Arena *arena, const char *root)
-{
-    char *folder = arena_printf(arena, "%s", root);
-    for (char *end = folder + strlen(folder); end; end = strrchr(folder, '/')) {
-        *end = '\0';
-        if (access(arena_printf(arena, "%s/.git", folder), F_OK) == 0)
-            return *folder ? folder : "/";
-    }
-    return root;
-}
-
 void report_print(Buffer *out, const Report *report, Subject subject, const Format *format, Style style)
 {
     Arena arena = {0};
-    char *current = getcwd(NULL, 0);
+    char *current = format->from_top ? NULL : getcwd(NULL, 0);
+    const char *from = current ? current : repository_of(&arena, report->root);
     Printer printer = {.out = out, .arena = &arena, .report = report, .style = style};
-    printer.from = format->from_top || !current ? repository_top(&arena, report->root) : current;
+    printer.from = from ? from : report->root;
     buffer_puts(out, "");
     (subject == SUBJECT_KEYS ? format->keys : format->findings)(&printer);
     free(current);

@@ -51,5 +51,3 @@ void report_print(Buffer *out, const Report *report, Subject subject, const Form
 
 /* "note", "warning" or "error". */
 const char *level_name(Level level);
-/* The level of that name, or LEVEL_DEFAULT. */
-Level level_named(const char *name);
