@@ -42,7 +42,14 @@ void json_finish(Buffer *out, cJSON *item, bool indented)
         fputs("keylint: out of memory\n", stderr);
         exit(2);
     }
-    buffer_puts(out, text);
+    /* cJSON lays text out with tabs, and escapes those in strings. */
+    for (const char *at = text; *at;) {
+        size_t plain = strcspn(at, "\t");
+        buffer_append(out, at, plain);
+        at += plain;
+        if (*at)
+            buffer_puts(out, at++[-1] == ':' ? " " : "  ");
+    }
     cJSON_free(text);
     cJSON_Delete(item);
 }

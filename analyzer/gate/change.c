@@ -1,5 +1,6 @@
 #include "gate/change.h"
 
+#include <limits.h>
 #include <string.h>
 
 #include "base/map.h"
@@ -16,6 +17,7 @@ typedef LIST(const char *) Arguments;
 struct Change {
     Arena *arena;
     const char *root;
+    const char *config;   /* its path from the root; "" when it is outside */
     Arguments safeguards; /* given to git before each command */
     const char *base;     /* the merge base's id */
     OverlayList undo;
@@ -126,7 +128,7 @@ static void record_before(Change *change, Overlay overlay)
         return;
     *slot = before;
     /* Both sides are judged by today's settings, so that they differ only where the code does. */
-    if (strcmp(overlay.path, CONFIG_FILE) != 0)
+    if (strcmp(overlay.path, change->config) != 0)
         PUSH(change->arena, change->undo, overlay);
 }
 
@@ -167,7 +169,8 @@ static bool read_differences(Change *change, Error *error)
         const char *old_id = strsep(&fields, " ");
         if (strcmp(old_mode, SUBMODULE_MODE) == 0) {
             *map_slot(change->arena, &change->before, KEY_OF(sym(path))) = NEW(change->arena, Overlay);
-        } else if (!project_reads(path) && strcmp(path, LOCK_FILE) != 0) {
+        } else if (!project_reads(path) && strcmp(path, LOCK_FILE) != 0 &&
+                   strcmp(path, change->config) != 0) {
             continue;
         } else if (strncmp(old_mode, FILE_MODE_START, strlen(FILE_MODE_START)) != 0) {
             record_before(change, (Overlay){.path = path});
@@ -202,17 +205,27 @@ static bool remove_untracked(Change *change, Program *program, Error *error)
     EACH(file, files)
         if ((*file)->skip == SKIP_NONE && !existed(change, &tree, (*file)->path))
             record_before(change, (Overlay){.path = (*file)->path});
-    const char *const stored[] = {CONFIG_FILE, BASELINE_FILE, LOCK_FILE};
+    const char *const stored[] = {change->config, BASELINE_FILE, LOCK_FILE};
     for (size_t i = 0; i < COUNT_OF(stored); i++)
-        if (!existed(change, &tree, stored[i]))
+        if (*stored[i] && !existed(change, &tree, stored[i]))
             record_before(change, (Overlay){.path = stored[i]});
     return !listing.failed;
+}
+
+static const char *config_from_root(const Program *program)
+{
+    const char *given = program_options(program)->config_path;
+    char real[PATH_MAX];
+    if (!given)
+        return CONFIG_FILE;
+    const char *inside = realpath(given, real) ? path_inside(program_root(program), real) : NULL;
+    return sym(inside ? inside : "");
 }
 
 Change *change_open(Arena *arena, Program *program, const char *ref, Error *error)
 {
     Change *change = NEW(arena, Change);
-    *change = (Change){.arena = arena, .root = program_root(program)};
+    *change = (Change){.arena = arena, .root = program_root(program), .config = config_from_root(program)};
     Error cause;
     if (set_safeguards(change, &cause) && find_merge_base(change, ref, &cause) &&
         read_differences(change, &cause) && remove_untracked(change, program, &cause))
@@ -229,6 +242,11 @@ OverlayList change_undo(const Change *change)
 const Overlay *change_before(const Change *change, const char *path)
 {
     return map_find(&change->before, KEY_OF(sym(path)));
+}
+
+const Overlay *change_config_before(const Change *change)
+{
+    return change_before(change, change->config);
 }
 
 /* Each hunk opens with "@@ -OLD +FIRST,COUNT @@", where a count of one is left out. */

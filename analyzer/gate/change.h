@@ -12,6 +12,9 @@ OverlayList change_undo(const Change *change);
 /* The merge base's text of a file that has changed, with NULL data if it had none. NULL for other files. */
 const Overlay *change_before(const Change *change, const char *path);
 
+/* The same for the configuration that the program reads. */
+const Overlay *change_config_before(const Change *change);
+
 /* From 1; `last` is included. */
 typedef struct {
     uint32_t first, last;

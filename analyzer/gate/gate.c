@@ -106,7 +106,7 @@ static bool is_wanted(Arena *arena, const GateOptions *options, const Finding *f
     bool chosen = (!options->select.count || names_have(options->select, finding->rule)) &&
                   !names_have(options->ignore, finding->rule);
     return (chosen || is_not_analysed(finding)) && places_selected(finding_places(arena, finding)) &&
-           in_shard(options, fingerprint_of(arena, finding));
+           (!options->shards || in_shard(options, fingerprint_of(arena, finding)));
 }
 
 static FindingList wanted_of(Arena *arena, const GateOptions *options, FindingList findings)

@@ -11,7 +11,8 @@
 typedef struct {
     Arena *arena;
     SymList found;
-    const char *place; /* the file, and the override in it, that is being compared */
+    const char *config; /* its path */
+    const char *place;  /* the file, and the override in it, that is being compared */
 } Comparison;
 
 __attribute__((format(printf, 2, 3))) static void loosened(Comparison *comparison, const char *format, ...)
@@ -122,7 +123,7 @@ static const cJSON *override_like(const cJSON *config, const cJSON *override)
 /* What an override does not set comes from the top level, so that is what it is compared with. */
 static void compare_override(Comparison *comparison, const cJSON *top, const cJSON *before, const cJSON *now)
 {
-    comparison->place = arena_printf(comparison->arena, "%s, for %s", CONFIG_FILE,
+    comparison->place = arena_printf(comparison->arena, "%s, for %s", comparison->config,
                                      printed(comparison->arena, setting(now ? now : before, "paths")));
     cJSON *sides[2];
     for (size_t i = 0; i < COUNT_OF(sides); i++) {
@@ -143,7 +144,7 @@ static void compare_config(Comparison *comparison, const Overlay *old, const cJS
 {
     Error ignored; /* a file that could not be read set nothing */
     cJSON *before = old->data ? json_parse((JsonSource){old->path, old->data, old->length}, &ignored) : NULL;
-    comparison->place = CONFIG_FILE;
+    comparison->place = comparison->config = old->path;
     compare_settings(comparison, before, now);
     for (const cJSON *override = first_item(setting(now, "overrides")); override; override = override->next)
         compare_override(comparison, now, override_like(before, override), override);
@@ -183,7 +184,7 @@ SymList loosenings(Arena *arena, const Change *change, const Config *config, Acc
                    const Lock *lock, const Lock *lock_before)
 {
     Comparison comparison = {.arena = arena};
-    const Overlay *old = change_before(change, CONFIG_FILE);
+    const Overlay *old = change_config_before(change);
     if (old)
         compare_config(&comparison, old, config_json(config));
     old = change_before(change, BASELINE_FILE);

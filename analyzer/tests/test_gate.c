@@ -46,6 +46,13 @@ START_TEST(a_fingerprint_ignores_the_file_and_the_order_of_inputs)
 }
 END_TEST
 
+/* Code-scanning services match alerts across releases by it. */
+START_TEST(a_fingerprint_keeps_its_value)
+{
+    ck_assert_str_eq(fingerprint_text(&arena, finding_in("a.py", "k:{id}", "ab")), "e14ce15f86090e13");
+}
+END_TEST
+
 static const struct {
     const char *key, *inputs;
     Level level;
@@ -150,6 +157,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_fingerprint_ignores_the_file_and_the_order_of_inputs);
+    tcase_add_test(tests, a_fingerprint_keeps_its_value);
     tcase_add_loop_test(tests, a_milder_fault_is_accepted_and_a_worse_one_is_new, 0, COUNT_OF(SUCCESSORS));
     tcase_add_test(tests, of_two_copies_the_one_in_another_file_is_new);
     tcase_add_test(tests, a_milder_fault_does_not_take_the_entry_of_an_exact_one);
