@@ -120,7 +120,8 @@ void cue_filter_init(CueFilter *filter, const Lexis *lexis)
         Step after = step_at(cue->after);
         for (int kind = 0; kind < TOKEN_KINDS; kind++) {
             filter->before[kind] |= (uint32_t)(!before.count || step_takes(before, (char)kind)) << i;
-            filter->after[kind] |= (uint32_t)(!after.count || step_takes(after, (char)kind)) << i;
+            filter->after[kind] |= (uint32_t)(!after.count || after.repeats || step_takes(after, (char)kind))
+                                   << i;
         }
     }
 }

@@ -13,3 +13,16 @@ foreach(source ${unit_tests})
   target_link_libraries(${name} PRIVATE keylint_test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# Each e2e/test_NAME.py runs the built program, in a virtual environment that the first test makes.
+set(KEYLINT_TEST_VENV ${PROJECT_BINARY_DIR}/venv CACHE PATH "The end-to-end tests' virtual environment")
+add_test(NAME e2e_environment
+         COMMAND ${PROJECT_SOURCE_DIR}/ci/venv ${KEYLINT_TEST_VENV} ${CMAKE_CURRENT_LIST_DIR}/e2e/requirements.txt)
+set_tests_properties(e2e_environment PROPERTIES FIXTURES_SETUP venv)
+
+file(GLOB e2e_tests CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/e2e/test_*.py)
+foreach(source ${e2e_tests})
+  get_filename_component(name ${source} NAME_WE)
+  add_test(NAME e2e_${name} COMMAND ${KEYLINT_TEST_VENV}/bin/python -B -m pytest -q -p no:cacheprovider ${source})
+  set_tests_properties(e2e_${name} PROPERTIES FIXTURES_REQUIRED venv ENVIRONMENT KEYLINT=$<TARGET_FILE:keylint>)
+endforeach()
