@@ -8,6 +8,7 @@
 #include "base/map.h"
 #include "gate/fingerprint.h"
 #include "link/tenants.h"
+#include "project/config_shape.h"
 
 enum {
     LEAST_FOR_NAME = 2,   /* distinct keys */
@@ -195,6 +196,7 @@ static void choose_wrappers(Proposer *proposer, OperationList operations)
 Proposal propose_config(Arena *arena, OperationList operations)
 {
     Proposer proposer = {arena, {.config = cJSON_CreateObject()}, .keys = distinct_keys(arena, operations)};
+    cJSON_AddNumberToObject(proposer.proposal.config, "version", CONFIG_VERSION);
     if (!proposer.keys.count) {
         BECAUSE(&proposer, "no cache key was traced, so every setting keeps its default");
         return proposer.proposal;
