@@ -5,7 +5,6 @@
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <link.h>
 #include <pthread.h>
@@ -21,6 +20,7 @@
 #include "base/hash.h"
 #include "base/list.h"
 #include "base/map.h"
+#include "base/path.h"
 
 enum {
     ALIGNMENT = 8,
@@ -67,9 +67,10 @@ static int hash_notes(struct dl_phdr_info *program, size_t size, void *result)
     uint64_t *hash = result;
     for (size_t i = 0; i < program->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
-        if (segment->p_type == PT_NOTE) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            *hash = hash_mix(
-                *hash, hash_bytes((const void *)(program->dlpi_addr + segment->p_vaddr), segment->p_memsz));
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers
+        const void *start = (const void *)(program->dlpi_addr + segment->p_vaddr);
+        if (segment->p_type == PT_NOTE)
+            *hash = hash_mix(*hash, hash_bytes(start, segment->p_memsz));
     }
     return 1;
 }
@@ -170,7 +171,7 @@ void cache_put(Cache *cache, uint64_t key, const void *data, size_t size)
 }
 
 typedef struct {
-    const char *name;
+    const char *path;
     time_t written;
     off_t size;
 } Neighbour;
@@ -190,19 +191,19 @@ static void prune_folder(Cache *cache)
         return;
     LIST(Neighbour) neighbours = {0};
     struct stat status;
-    for (const struct dirent *item = readdir(folder); item; item = readdir(folder))
-        if (fnmatch("*" SUFFIX "*", item->d_name, 0) == 0 &&
-            fstatat(dirfd(folder), item->d_name, &status, 0) == 0)
-            PUSH(&cache->arena, neighbours,
-                 (Neighbour){arena_printf(&cache->arena, "%s", item->d_name), status.st_mtime,
-                             status.st_size});
+    for (const struct dirent *item = readdir(folder); item; item = readdir(folder)) {
+        const char *path = path_join(&cache->arena, cache->folder, item->d_name);
+        if (strstr(item->d_name, SUFFIX) && stat(path, &status) == 0)
+            PUSH(&cache->arena, neighbours, (Neighbour){path, status.st_mtime, status.st_size});
+    }
     SORT(neighbours, newest_first);
     off_t total = 0;
     EACH(file, neighbours) {
-        time_t lifetime = fnmatch("*" SUFFIX, file->name, 0) == 0 ? MAX_IDLE_SECONDS : MAX_DRAFT_SECONDS;
+        time_t lifetime =
+            strcmp(path_extension(file->path), SUFFIX) == 0 ? MAX_IDLE_SECONDS : MAX_DRAFT_SECONDS;
         total += file->size;
         if (total > MAX_FOLDER_BYTES || time(NULL) - file->written > lifetime)
-            unlinkat(dirfd(folder), file->name, 0);
+            unlink(file->path);
     }
     closedir(folder);
 }

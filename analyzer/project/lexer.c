@@ -161,10 +161,19 @@ static inline const char *read_word(Lexer *lexer, const char *start)
     return end;
 }
 
+/* Just past the first `pair`, or NULL. For two bytes this is much faster than memmem(). */
+static const char *past_pair(const char *start, const char *end, const char pair[2])
+{
+    for (const char *at = start; (at = memchr(at, pair[1], (size_t)(end - at))); at++)
+        if (at > start && at[-1] == pair[0])
+            return at + 1;
+    return NULL;
+}
+
 static const char *pass_comment(Lexer *lexer, const char *start, const char *end)
 {
     /* Outside PHP's tags, what looks like a comment can have code in it. */
-    bool has_tag = lexer->vocabulary.language == LANG_PHP && memmem(start, (size_t)(end - start), "?>", 2);
+    bool has_tag = lexer->vocabulary.language == LANG_PHP && past_pair(start, end, "?>");
     if (start != lexer->at.line_token || has_tag)
         read_words(lexer, start, end);
     return end;
@@ -176,9 +185,9 @@ static const char *read_block_comment(Lexer *lexer, const char *start)
     /* One that may be a path pattern, or a part of a regular expression, is held to its line. */
     bool sure = start == lexer->at.line_token && (isspace((uint8_t)*text) || *text == '*' || *text == '!');
     if (sure && !lexer->at.no_comment_end) {
-        const char *close = memmem(text, (size_t)(lexer->at.end - text), "*/", 2);
+        const char *close = past_pair(text, lexer->at.end, "*/");
         if (close)
-            return pass_comment(lexer, start, close + 2);
+            return pass_comment(lexer, start, close);
         lexer->at.no_comment_end = true;
     }
     const char *end = text;
@@ -349,7 +358,7 @@ void lexer_read_code(Lexer *lexer, Text text)
     find_definitions(lexer);
     /* Suppressions are found by this word, and they are comments. */
     static const char directive[] = "keylint";
-    if (memmem(text.data, text.length, directive, strlen(directive)))
+    if (strstr(text.data, directive))
         vocabulary_add(&lexer->vocabulary, directive, strlen(directive));
 }
 

@@ -58,9 +58,9 @@ const char *repository_of(Arena *arena, const char *folder)
 
 static const char *common_folder(Arena *arena, SymList paths)
 {
-    const char *common = paths.items[0];
-    EACH(path, paths)
-        while (!path_inside(common, *path))
+    const char *common = paths.count ? paths.items[0] : "/";
+    for (uint32_t i = 1; i < paths.count; i++)
+        while (!path_inside(common, paths.items[i]))
             common = path_folder(arena, common);
     struct stat status;
     while (strcmp(common, "/") != 0 && (stat(common, &status) != 0 || !S_ISDIR(status.st_mode)))
@@ -74,10 +74,11 @@ const char *root_of(Arena *arena, SymList resolved, Error *error)
     const char *root = marked_above(arena, common, true);
     if (root)
         return root;
-    EACH(path, resolved) {
-        const char *own = marked_above(arena, *path, true);
+    for (uint32_t i = 0; i < resolved.count; i++) {
+        const char *own = marked_above(arena, resolved.items[i], true);
         if (own || (resolved.count > 1 && strcmp(common, "/") == 0)) {
-            fail(error, "the paths are not in one project; check %s by itself", own ? own : *path);
+            fail(error, "the paths are not in one project; check %s by itself",
+                 own ? own : resolved.items[i]);
             return NULL;
         }
     }

@@ -44,7 +44,7 @@ static void grow(Vocabulary *vocabulary)
     uint32_t old_capacity = vocabulary->known_capacity;
     vocabulary->known_capacity = MAX(old_capacity * 2, (uint32_t)FIRST_CAPACITY);
     vocabulary->known = xcalloc(vocabulary->known_capacity, sizeof *old);
-    for (uint32_t i = 0; i < old_capacity; i++)
+    for (uint32_t i = 0; old && i < old_capacity; i++)
         if (old[i].hash)
             *probe(vocabulary, old[i].hash) = old[i];
     free(old);

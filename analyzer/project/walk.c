@@ -1,5 +1,5 @@
-/* Finds the project's files, one depth of folders at a time, in parallel. A link to a folder is not followed,
- * so there are no loops, and only regular files are listed, so nothing later blocks on a pipe. */
+/* Finds the project's files, on several threads. A link to a folder is not followed, so there are no loops,
+ * and only regular files are listed, so nothing later blocks on a pipe. */
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -18,14 +18,13 @@ typedef struct {
     Place place;
 } Folder;
 
-typedef LIST(Folder) FolderList;
-
 typedef struct {
     Program *program;
-    FolderList level;
     pthread_mutex_t lock; /* guards the rest, and the program's lists */
+    pthread_cond_t changed;
     Arena arena;
-    FolderList next_level;
+    LIST(Folder) waiting;
+    unsigned busy; /* threads that are in a folder, and so may find more */
 } Walk;
 
 static void add_file(Walk *walk, FileList *list, SourceFile *file)
@@ -50,8 +49,8 @@ static void visit_subfolder(Walk *walk, const Folder *parent, const char *path)
     if (place.closed)
         walk->program->skipped_folders[place_skip(place)] += place.selected;
     else
-        PUSH(&walk->arena, walk->next_level,
-             (Folder){arena_strndup(&walk->arena, path, strlen(path)), place});
+        PUSH(&walk->arena, walk->waiting, (Folder){arena_strndup(&walk->arena, path, strlen(path)), place});
+    pthread_cond_signal(&walk->changed);
     pthread_mutex_unlock(&walk->lock);
 }
 
@@ -116,11 +115,8 @@ static bool visit_item(Walk *walk, const Folder *folder, const struct dirent *it
     return true;
 }
 
-static void visit_folder(void *context, size_t index, unsigned worker)
+static void visit_folder(Walk *walk, const Folder *folder)
 {
-    (void)worker;
-    Walk *walk = context;
-    const Folder *folder = &walk->level.items[index];
     DIR *listing = folder_open(&walk->program->scope, folder->path);
     if (!listing) {
         if (errno != ENOENT)
@@ -135,6 +131,27 @@ static void visit_folder(void *context, size_t index, unsigned worker)
     if (errno)
         note_unread(walk, folder, errno);
     closedir(listing);
+}
+
+static void visit_waiting(void *context, size_t index, unsigned worker)
+{
+    (void)index, (void)worker;
+    Walk *walk = context;
+    pthread_mutex_lock(&walk->lock);
+    while (walk->waiting.count || walk->busy) {
+        if (!walk->waiting.count) {
+            pthread_cond_wait(&walk->changed, &walk->lock);
+            continue;
+        }
+        Folder folder = walk->waiting.items[--walk->waiting.count];
+        walk->busy++;
+        pthread_mutex_unlock(&walk->lock);
+        visit_folder(walk, &folder);
+        pthread_mutex_lock(&walk->lock);
+        walk->busy--;
+    }
+    pthread_cond_broadcast(&walk->changed);
+    pthread_mutex_unlock(&walk->lock);
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -153,12 +170,8 @@ void sort_listings(Program *program)
 
 void walk_project(Program *program)
 {
-    Walk walk = {.program = program, .lock = PTHREAD_MUTEX_INITIALIZER};
-    PUSH(&walk.arena, walk.next_level, (Folder){"", place_of(&program->scope, "", true)});
-    while (walk.next_level.count) {
-        walk.level = walk.next_level;
-        walk.next_level = (FolderList){0};
-        parallel_for(program->options.jobs, walk.level.count, visit_folder, &walk);
-    }
+    Walk walk = {.program = program, .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    PUSH(&walk.arena, walk.waiting, (Folder){"", place_of(&program->scope, "", true)});
+    parallel_for(program->options.jobs, program->options.jobs, visit_waiting, &walk);
     arena_free(&walk.arena);
 }
