@@ -58,7 +58,7 @@ const char *repository_of(Arena *arena, const char *folder)
 
 static const char *common_folder(Arena *arena, SymList paths)
 {
-    const char *common = paths.count ? paths.items[0] : "/";
+    const char *common = paths.items[0];
     for (uint32_t i = 1; i < paths.count; i++)
         while (!path_inside(common, paths.items[i]))
             common = path_folder(arena, common);
@@ -70,6 +70,8 @@ static const char *common_folder(Arena *arena, SymList paths)
 
 const char *root_of(Arena *arena, SymList resolved, Error *error)
 {
+    if (!resolved.items)
+        return NULL;
     const char *common = common_folder(arena, resolved);
     const char *root = marked_above(arena, common, true);
     if (root)
