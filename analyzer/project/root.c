@@ -41,7 +41,7 @@ static bool holds(Arena *arena, const char *folder, const char *name)
     return lstat(path_join(arena, folder, name), &status) == 0;
 }
 
-static const char *marked_above(Arena *arena, const char *folder, bool config_counts)
+__attribute__((nonnull)) static const char *marked_above(Arena *arena, const char *folder, bool config_counts)
 {
     while (!holds(arena, folder, ".git") && !(config_counts && holds(arena, folder, CONFIG_FILE))) {
         if (strcmp(folder, "/") == 0)
