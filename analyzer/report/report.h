@@ -3,6 +3,7 @@
 
 #include "link/finding.h"
 #include "project/open.h"
+#include "report/usage.h"
 
 /* What a reader should know besides the findings. */
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
     FindingList findings; /* for `keys`, what is not analysed */
     OperationList operations;
     Summary summary;
+    const Usage *usage; /* NULL but for an audit */
 } Report;
 
 typedef struct {
@@ -29,7 +31,6 @@ typedef struct {
     bool unfold; /* text lists each of a first run's convention warnings */
 } Style;
 
-typedef struct Printer Printer;
 typedef void Print(Printer *printer);
 
 typedef struct {
