@@ -72,7 +72,10 @@ static void finish_document(Printer *printer, cJSON *document)
 
 void print_json(Printer *printer)
 {
-    finish_document(printer, document_of("findings", findings_json(printer)));
+    cJSON *document = document_of("findings", findings_json(printer));
+    if (printer->report->usage)
+        cJSON_AddItemToObject(document, "audit", usage_json(printer, printer->report->usage));
+    finish_document(printer, document);
 }
 
 static cJSON *ttl_json(Ttl ttl)

@@ -43,12 +43,13 @@ static const char *uri_of(Arena *arena, const char *path)
     return buffer_finish(&uri, arena);
 }
 
+/* GitHub refuses a result with no place, so nowhere is the start of the configuration. */
 static void add_place(Printer *printer, cJSON *location, Location at)
 {
     cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
     json_add_text(cJSON_AddObjectToObject(physical, "artifactLocation"), "uri",
-                  uri_of(printer->arena, printer_path(printer, at.file)));
-    Region place = region_of(at);
+                  at.file ? uri_of(printer->arena, printer_path(printer, at.file)) : CONFIG_FILE);
+    Region place = at.file ? region_of(at) : (Region){{1, 1, 1}, {1, 1, 1}};
     cJSON *region = cJSON_AddObjectToObject(physical, "region");
     cJSON_AddNumberToObject(region, "startLine", place.start.line);
     cJSON_AddNumberToObject(region, "startColumn", place.start.utf16_column);
@@ -78,8 +79,7 @@ static void add_result(Printer *printer, cJSON *result, const Finding *finding)
         cJSON_AddNumberToObject(result, "ruleIndex", (double)(rule - RULES));
     json_add_text(result, "level", level_name(finding->level));
     add_message(result, "message", without_links(printer->arena, finding_story(printer, finding, "\n")));
-    if (finding->site.at.file)
-        add_place(printer, json_push_object(cJSON_AddArrayToObject(result, "locations")), finding->site.at);
+    add_place(printer, json_push_object(cJSON_AddArrayToObject(result, "locations")), finding->site.at);
     json_add_text(cJSON_AddObjectToObject(result, "partialFingerprints"), "keylintFingerprint/v1",
                   fingerprint_text(printer->arena, finding));
     if (finding->trace.count)

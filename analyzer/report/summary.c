@@ -92,6 +92,9 @@ NoticeList summary_notices(Printer *printer)
         PUSH(arena, notices, (Notice){LEVEL_WARNING, arena_printf(arena, "this change loosens %s", *text)});
     notice_each(printer, &notices, "fixed, so `keylint baseline --prune` would drop it", summary->fixed);
     notice_unread(printer, &notices);
+    if (printer->report->usage)
+        EACH(text, printer->report->usage->notices)
+            PUSH(arena, notices, (Notice){LEVEL_NOTE, *text});
 
     Buffer hidden = {0};
     list_count(printer, &hidden, summary->suppressed, "suppressed finding");

@@ -136,6 +136,8 @@ void print_text(Printer *printer)
     for (size_t i = 0; i < COUNT_OF(CONVENTIONS); i++)
         if (folded[i].count)
             print_folded(printer, &CONVENTIONS[i], folded[i]);
+    if (printer->report->usage)
+        usage_print_text(printer, printer->report->usage);
     summary_print_text(printer);
     buffer_puts(printer->out, printer->report->findings.count ? "\n" : ": no findings\n");
 }
