@@ -6,6 +6,8 @@
 ExitStatus run_check(Invocation *invocation, Error *error);
 ExitStatus run_keys(Invocation *invocation, Error *error);
 ExitStatus run_explain(Invocation *invocation, Error *error);
+ExitStatus run_lsp(Invocation *invocation, Error *error);
+ExitStatus run_generate(Invocation *invocation, Error *error);
 ExitStatus run_init(Invocation *invocation, Error *error);
 ExitStatus run_baseline(Invocation *invocation, Error *error);
 ExitStatus run_lock(Invocation *invocation, Error *error);

@@ -12,23 +12,28 @@ static void print_row(Buffer *out, const char *term, const char *text)
     buffer_printf(out, " %s\n", text);
 }
 
-static void print_option(Buffer *out, Arena *arena, const Option *option)
+const char *option_help(Arena *arena, const Option *option)
 {
-    const char *letter = option->letter ? arena_printf(arena, "-%c,", option->letter) : "";
     Buffer help = {0};
     buffer_puts(&help, option->help);
     for (size_t i = 0; i < FORMAT_COUNT && option->completion == COMPLETE_FORMAT; i++)
         buffer_printf(&help, "%s%s", i ? ", " : ": ", FORMATS[i].name);
+    return buffer_finish(&help, arena);
+}
+
+static void print_option(Buffer *out, Arena *arena, const Option *option)
+{
+    const char *letter = option->letter ? arena_printf(arena, "-%c,", option->letter) : "";
     print_row(
         out,
         arena_printf(arena, "%3s --%s %s", letter, option->name, option->argument ? option->argument : ""),
-        buffer_finish(&help, arena));
+        option_help(arena, option));
 }
 
 static void print_commands(Buffer *out, Arena *arena)
 {
     buffer_puts(out, "keylint finds bad Redis and memcached cache keys.\n\n"
-                     "Usage: keylint [COMMAND] [OPTIONS] [PATH...] [-- COMPILER_FLAGS]\n\nCommands:\n");
+                     "Usage: " USAGE "\n\nCommands:\n");
     for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
         if (command->summary)
             print_row(out, arena_printf(arena, "%s %s", command->name, command->operands), command->summary);

@@ -29,6 +29,11 @@ const Command COMMANDS[] = {
     {"lock", "[PATH]", "Record each family's stored shape in keylint.lock", TAKES_PROJECT | TAKES_LOCK,
      COMPLETE_FOLDER, run_lock},
     {"explain", "[RULE]", "Print a rule's page, or list the rules", 0, COMPLETE_RULE, run_explain},
+    {"lsp", "", "Serve an editor on standard input and output", TAKES_PROJECT | TAKES_LSP, COMPLETE_NOTHING,
+     run_lsp},
+    {"generate", "man|bash|zsh|fish|schema",
+     "Print the man page, a shell's completions or the schema of keylint.json", 0, COMPLETE_CHOICE,
+     run_generate},
 };
 const size_t COMMAND_COUNT = COUNT_OF(COMMANDS);
 
@@ -38,6 +43,14 @@ SymList command_names(Arena *arena)
     for (size_t i = 0; i < COMMAND_COUNT; i++)
         if (COMMANDS[i].summary)
             PUSH(arena, names, sym(COMMANDS[i].name));
+    return names;
+}
+
+SymList format_names(Arena *arena)
+{
+    SymList names = {0};
+    for (size_t i = 0; i < FORMAT_COUNT; i++)
+        PUSH(arena, names, sym(FORMATS[i].name));
     return names;
 }
 
@@ -70,13 +83,8 @@ READER(read_format)
 {
     const Format *format = format_find(argument);
     *(const Format **)field = format;
-    if (format)
-        return true;
-    SymList names = {0};
-    for (size_t i = 0; i < FORMAT_COUNT; i++)
-        PUSH(invocation->arena, names, sym(FORMATS[i].name));
-    return fail(error, "there is no format `%s`; did you mean `%s`?", argument,
-                nearest_name(argument, names));
+    return format || fail(error, "there is no format `%s`; did you mean `%s`?", argument,
+                          nearest_name(argument, format_names(invocation->arena)));
 }
 
 READER(read_output)
@@ -173,6 +181,8 @@ const Option OPTIONS[] = {
      COMPLETE_NOTHING, INTO(read_flag, prune), 0},
     {"compatible", NULL, "Record a changed shape although its key's version is the same", TAKES_LOCK,
      COMPLETE_NOTHING, INTO(read_flag, compatible), 0},
+    {"stdio", NULL, "Has no effect; some editors pass it", TAKES_LSP, COMPLETE_NOTHING,
+     INTO(read_flag, stdio), 0},
     {"config", "FILE", "Read this configuration in place of keylint.json", TAKES_PROJECT, COMPLETE_FILE,
      INTO(read_text, project.config_path), 0},
     {"build-dir", "DIR", "The folder that holds compile_commands.json", TAKES_PROJECT, COMPLETE_FOLDER,

@@ -15,6 +15,7 @@ enum {
     TAKES_CHECK = 1 << 4,
     TAKES_BASELINE = 1 << 5,
     TAKES_LOCK = 1 << 6,
+    TAKES_LSP = 1 << 15,
 };
 
 /* What a shell can offer for an argument. */
@@ -55,6 +56,8 @@ extern const size_t COMMAND_COUNT;
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 
+#define USAGE "keylint [COMMAND] [OPTIONS] [PATH...] [-- COMPILER_FLAGS]"
+
 /* By ExitStatus. */
 extern const char *const EXIT_MEANINGS[EXIT_NOT_ANALYSED + 1];
 
@@ -81,12 +84,15 @@ struct Invocation {
     Output output;
     OutputList reports;
     Level fail_on;
-    bool unfold, stats, prune, compatible, help, version;
+    bool unfold, stats, prune, compatible, stdio, help, version;
 };
 
 bool invocation_parse(Arena *arena, int count, char **arguments, Invocation *invocation, Error *error);
 /* The help of the command that was named, else of the program. */
 void help_print(Buffer *out, const Invocation *invocation);
+/* The option's help, with the formats where it takes one. */
+const char *option_help(Arena *arena, const Option *option);
+SymList format_names(Arena *arena);
 /* The names of the commands that are not hidden. */
 SymList command_names(Arena *arena);
 /* NULL for an unknown name, with an error that suggests the nearest. */

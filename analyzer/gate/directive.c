@@ -110,6 +110,8 @@ static bool read_directive(Arena *arena, const char *at, const char *end, Direct
         directive->problem = read_rules(arena, at + 1, close, &directive->rules);
     if (!directive->problem && !has_words(close, end))
         directive->problem = "it gives no reason";
+    directive->unexplained =
+        close && memmem(close, (size_t)(end - close), UNWRITTEN_REASON, strlen(UNWRITTEN_REASON));
     return true;
 }
 

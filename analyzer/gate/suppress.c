@@ -67,6 +67,10 @@ static void add_directive(Suppressor *suppressor, const Directive *directive)
                        "write `keylint: ignore[RULE] why this is safe`");
         return;
     }
+    if (directive->unexplained)
+        report(suppressor, "invalid-suppression", directive->at,
+               "this suppression's reason is still to be written",
+               "replace `" UNWRITTEN_REASON "` with the reason");
     EACH(name, directive->rules) {
         const Rule *rule = rule_find(*name);
         if (!rule) {
