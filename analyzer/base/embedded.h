@@ -1,4 +1,4 @@
-/* The files of rules/ that are built into the program: rule pages and library tables. */
+/* Files that are built into the program. */
 #pragma once
 
 #include <stddef.h>
@@ -9,7 +9,7 @@ typedef struct {
     size_t size;
 } EmbeddedFile;
 
-/* In path order. The entry after the last has a NULL path. */
+/* The rule pages and library tables, in path order. The entry after the last has a NULL path. */
 extern const EmbeddedFile embedded_files[];
 
 /* NULL when there is no such file. */

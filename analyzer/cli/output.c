@@ -26,7 +26,7 @@ bool outputs_check(const Invocation *invocation, Subject subject, Error *error)
     SymList places = {0};
     EACH(output, outputs) {
         if (subject == SUBJECT_KEYS && !output->format->keys)
-            return fail(error, "the %s format holds findings, and cannot list keys; use text or json",
+            return fail(error, "the %s format holds findings, and cannot list keys; use text, json or html",
                         output->format->name);
         const char *place = output->path ? path_join(arena, "", output->path) : "standard output";
         if (names_have(places, place))

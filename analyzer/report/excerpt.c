@@ -73,6 +73,19 @@ static Span window_of(const char *text, Span line, uint32_t start)
     return window;
 }
 
+static Span clamped(Span span, Span window)
+{
+    uint32_t start = MIN(MAX(span.start, window.start), window.end);
+    return (Span){start, MIN(MAX(span.end, start), window.end)};
+}
+
+Excerpt excerpt_of(Location at)
+{
+    Span line = source_line(at.file, region_of(at).start.line);
+    Span window = window_of(source_text(at.file).data, line, at.span.start);
+    return (Excerpt){window, clamped(at.span, window), window.start > line.start, window.end < line.end};
+}
+
 static int cells_between(const char *text, uint32_t start, uint32_t end)
 {
     Buffer scratch = {0};
@@ -81,26 +94,25 @@ static int cells_between(const char *text, uint32_t start, uint32_t end)
     return (int)cells;
 }
 
-static void print_source(Printer *printer, const Mark *mark, Span window, int margin)
+static void print_source(Printer *printer, const Mark *mark, Excerpt excerpt, int margin)
 {
     SourceFile *file = mark->step.at.file;
-    Span line = source_line(file, mark->line);
+    Span window = excerpt.window;
     printer_say(printer, INK_MARGIN, "%*u |", margin, mark->line);
-    buffer_printf(printer->out, " %s", window.start > line.start ? CUT : "");
+    buffer_printf(printer->out, " %s", excerpt.cut_before ? CUT : "");
     utf8_append_visible(printer->out, source_text(file).data + window.start, window.end - window.start);
-    buffer_printf(printer->out, "%s\n", window.end < line.end ? CUT : "");
+    buffer_printf(printer->out, "%s\n", excerpt.cut_after ? CUT : "");
 }
 
-static void print_underline(Printer *printer, const Mark *mark, Span window, int margin, Ink ink)
+static void print_underline(Printer *printer, const Mark *mark, Excerpt excerpt, int margin, Ink ink)
 {
     Location at = mark->step.at;
     const char *text = source_text(at.file).data;
-    uint32_t start = MIN(MAX(at.span.start, window.start), window.end);
-    uint32_t end = MIN(MAX(at.span.end, start), window.end);
-    int indent = cells_between(text, window.start, start);
-    if (window.start > source_line(at.file, mark->line).start)
+    Span span = clamped(at.span, excerpt.window);
+    int indent = cells_between(text, excerpt.window.start, span.start);
+    if (excerpt.cut_before)
         indent += (int)strlen(CUT);
-    size_t length = (size_t)MAX(cells_between(text, start, end), 1);
+    size_t length = (size_t)MAX(cells_between(text, span.start, span.end), 1);
     char *underline = memset(arena_alloc(printer->arena, length + 1), mark->primary ? '^' : '-', length);
 
     const char *label = mark->step.label ? mark->step.label : "";
@@ -129,7 +141,7 @@ int excerpt_print(Printer *printer, const Finding *finding)
         margin = MAX(margin, snprintf(NULL, 0, "%u", mark->line));
 
     const Mark *last = NULL;
-    Span window = {0};
+    Excerpt excerpt = {0};
     EACH(mark, marks) {
         Location at = mark->step.at;
         bool new_file = !last || last->step.at.file != at.file;
@@ -138,12 +150,12 @@ int excerpt_print(Printer *printer, const Finding *finding)
         else if (new_file)
             print_heading(printer, ":::", at, margin);
         Text text = source_text(at.file);
-        if (text.length && (new_file || last->line != mark->line || at.span.start >= window.end)) {
-            window = window_of(text.data, source_line(at.file, mark->line), at.span.start);
-            print_source(printer, mark, window, margin);
+        if (text.length && (new_file || last->line != mark->line || at.span.start >= excerpt.window.end)) {
+            excerpt = excerpt_of(at);
+            print_source(printer, mark, excerpt, margin);
         }
         if (text.length)
-            print_underline(printer, mark, window, margin, ink_of(finding->level));
+            print_underline(printer, mark, excerpt, margin, ink_of(finding->level));
         last = mark;
     }
     return margin;

@@ -7,6 +7,12 @@
 #include "link/parts.h"
 #include "link/tenants.h"
 
+const char *use_name(Use use)
+{
+    static const char *const NAMES[USE_COUNT] = {"read", "write", "delete", "other"};
+    return NAMES[use];
+}
+
 static Sym key_text(Arena *arena, const Operation *operation)
 {
     return sym(operation->access == ACCESS_FLUSH ? "(every key)" : template_text(arena, operation->key));

@@ -14,5 +14,7 @@ typedef struct {
 
 typedef LIST(KeyFamily) KeyMap;
 
+/* "read", "write", "delete" or "other". */
+const char *use_name(Use use);
 /* Sorted by key. Operations that are in no family, such as a flush, are grouped by their text. */
 KeyMap key_map_of(Arena *arena, OperationList operations, const Config *config);

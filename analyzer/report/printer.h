@@ -52,4 +52,5 @@ void json_add_site(Printer *printer, cJSON *object, Site site);
 cJSON *findings_json(Printer *printer);
 void finding_print_text(Printer *printer, const Finding *finding);
 
-Print print_text, print_json, print_sarif, print_github, print_gitlab, print_keys_text, print_keys_json;
+Print print_text, print_json, print_sarif, print_github, print_gitlab, print_html;
+Print print_keys_text, print_keys_json, print_keys_html;

@@ -11,6 +11,7 @@ const Format FORMATS[] = {
     {.name = "sarif", .findings = print_sarif, .from_top = true},
     {.name = "github", .findings = print_github, .from_top = true, .shows_notices = true},
     {.name = "gitlab", .findings = print_gitlab, .from_top = true},
+    {.name = "html", .findings = print_html, .keys = print_keys_html, .from_top = true},
 };
 const size_t FORMAT_COUNT = COUNT_OF(FORMATS);
 

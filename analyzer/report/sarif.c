@@ -1,8 +1,8 @@
 /* Findings as SARIF 2.1.0, in the form that GitHub and the VS Code viewer read. */
-#include <ctype.h>
 #include <string.h>
 
 #include "base/json_write.h"
+#include "base/uri.h"
 #include "gate/fingerprint.h"
 #include "report/printer.h"
 #include "rules/rules.h"
@@ -31,24 +31,12 @@ static const char *without_links(Arena *arena, const char *text)
     return buffer_finish(&escaped, arena);
 }
 
-static const char *uri_of(Arena *arena, const char *path)
-{
-    Buffer uri = {0};
-    for (; *path; path++) {
-        if (isalnum((unsigned char)*path) || strchr("/-._~", *path))
-            buffer_putc(&uri, *path);
-        else
-            buffer_printf(&uri, "%%%02X", (unsigned char)*path);
-    }
-    return buffer_finish(&uri, arena);
-}
-
 /* GitHub refuses a result with no place, so nowhere is the start of the configuration. */
 static void add_place(Printer *printer, cJSON *location, Location at)
 {
     cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
     json_add_text(cJSON_AddObjectToObject(physical, "artifactLocation"), "uri",
-                  at.file ? uri_of(printer->arena, printer_path(printer, at.file)) : CONFIG_FILE);
+                  at.file ? uri_escape(printer->arena, printer_path(printer, at.file)) : CONFIG_FILE);
     Region place = at.file ? region_of(at) : (Region){{1, 1, 1}, {1, 1, 1}};
     cJSON *region = cJSON_AddObjectToObject(physical, "region");
     cJSON_AddNumberToObject(region, "startLine", place.start.line);

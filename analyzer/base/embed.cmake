@@ -1,6 +1,6 @@
-# A script: writes OUTPUT, a C file that holds each file named in LIST under its path from ROOT.
+# A script: writes OUTPUT, a C file whose table NAME holds each file named in LIST under its path from ROOT.
 file(READ ${LIST} files)
-set(source "#include \"base/embedded.h\"\n\nconst EmbeddedFile embedded_files[] = {\n")
+set(source "#include \"base/embedded.h\"\n\nconst EmbeddedFile ${NAME}[] = {\n")
 foreach(file ${files})
   file(RELATIVE_PATH path ${ROOT} ${file})
   file(SIZE ${file} size)
