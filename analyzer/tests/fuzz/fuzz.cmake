@@ -1,0 +1,16 @@
+# Each fuzz_NAME.c is a libFuzzer target. A build of the tests compiles them too, so that they keep up.
+file(GLOB fuzzers CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/fuzz_*.c)
+add_library(keylint_fuzzers OBJECT ${CMAKE_CURRENT_LIST_DIR}/input.c)
+target_link_libraries(keylint_fuzzers PUBLIC keylint_core)
+if(NOT KEYLINT_FUZZ)
+  target_sources(keylint_fuzzers PRIVATE ${fuzzers})
+  return()
+endif()
+
+target_compile_options(keylint_core PUBLIC -fsanitize=fuzzer-no-link)
+foreach(source ${fuzzers})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE keylint_fuzzers)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+endforeach()
