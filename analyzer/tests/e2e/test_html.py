@@ -1,4 +1,4 @@
-"""The HTML report, in headless Chromium. With $KEYLINT_SCREENSHOTS set to a folder, it saves each page there."""
+"""The HTML report, in headless Chromium. Each page is pictured in the folder $KEYLINT_SCREENSHOTS, if set."""
 
 import os
 import shutil
