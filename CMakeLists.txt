@@ -36,9 +36,6 @@ endif()
 add_executable(keylint analyzer/cli/main.c)
 target_link_libraries(keylint PRIVATE keylint_core)
 
-include(GNUInstallDirs)
-install(TARGETS keylint)
-
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS analyzer/module.cmake rules/module.cmake)
 foreach(module ${modules})
   include(${module})

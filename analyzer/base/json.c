@@ -39,6 +39,13 @@ static void explain_syntax(JsonSource source, size_t offset, Error *error)
         {"'", "not valid JSON: text needs double quotes"},
         {"\xFF\xFE", "not valid JSON: save the file as UTF-8"},
     };
+    static const char conflict[] = "\n<<<<<<< ";
+    const char *marker = memmem(source.text, source.length, conflict, strlen(conflict));
+    if (marker) {
+        fail_at(source, (size_t)(marker + 1 - source.text), error,
+                "not valid JSON: it holds a merge conflict");
+        return;
+    }
     const char *cause =
         skip_space(source, 0) == source.length ? "not valid JSON: it is empty" : "not valid JSON";
     for (size_t at = offset ? offset - 1 : 0; at <= offset && at < source.length; at++) {

@@ -27,12 +27,18 @@ static ExitStatus run_on_root(Invocation *invocation, Job job, Error *error)
     return session_run(invocation, paths, job, error);
 }
 
-/* Says which code the written file cannot account for. */
-static ExitStatus finish_with_gaps(Arena *arena, Buffer *text, const Report *report, Error *error)
+static uint32_t count_gaps(const Report *report)
 {
     uint32_t gaps = 0;
     EACH(finding, report->findings)
         gaps += is_not_analysed(*finding);
+    return gaps;
+}
+
+/* Says which code the written file cannot account for. */
+static ExitStatus finish_with_gaps(Arena *arena, Buffer *text, const Report *report, Error *error)
+{
+    uint32_t gaps = count_gaps(report);
     if (gaps)
         output_line(text, "Cache code in %s could not be analysed; `keylint keys` says why.",
                     counted(arena, gaps, "place"));
@@ -73,6 +79,14 @@ ExitStatus run_init(Invocation *invocation, Error *error)
     return EXIT_MISUSE;
 }
 
+static uint32_t total_of(AcceptanceList entries)
+{
+    uint32_t total = 0;
+    EACH(entry, entries)
+        total += entry->count;
+    return total;
+}
+
 static ExitStatus write_baseline(Invocation *invocation, const Report *report, Error *error)
 {
     Arena *arena = invocation->arena;
@@ -83,15 +97,14 @@ static ExitStatus write_baseline(Invocation *invocation, const Report *report, E
     FindingList fresh = report->findings;
     FindingList kept = accept_findings(arena, &before, &fresh);
     FindingList accepted = invocation->prune ? kept : report->findings;
-    if ((before.count || !invocation->prune) && !baseline_write(path, acceptances_of(arena, accepted), error))
+    AcceptanceList after =
+        acceptances_with(arena, accepted, acceptances_take_unseen(arena, &before, report->findings));
+    if ((before.count || !invocation->prune) && !baseline_write(path, after, error))
         return EXIT_MISUSE;
 
-    uint32_t fixed = 0;
-    EACH(entry, before)
-        fixed += entry->count;
     Buffer text = {0};
     output_line(&text, "%s accepts %s: %u added, %u fixed and dropped.", path,
-                counted(arena, accepted.count, "finding"), accepted.count - kept.count, fixed);
+                counted(arena, total_of(after), "finding"), accepted.count - kept.count, total_of(before));
     return finish_with_gaps(arena, &text, report, error);
 }
 
@@ -100,13 +113,30 @@ ExitStatus run_baseline(Invocation *invocation, Error *error)
     return run_on_root(invocation, (Job){survey, write_baseline}, error);
 }
 
+/* While some code cannot be analysed, a family that was not found may only be out of sight. */
+static bool keep_unseen_families(Arena *arena, const char *path, Lock *today, Error *error)
+{
+    Lock *before = NULL;
+    if (!lock_read(arena, path, &before, error))
+        return false;
+    const Lock found = *today;
+    for (uint32_t i = 0; before && i < before->count; i++) {
+        const LockEntry *recorded;
+        if (lock_compare(&found, &before->items[i], &recorded) == LOCK_NEW)
+            PUSH(arena, *today, before->items[i]);
+    }
+    lock_sort(today);
+    return true;
+}
+
 static ExitStatus write_lock(Invocation *invocation, const Report *report, Error *error)
 {
     Arena *arena = invocation->arena;
     const char *path = path_join(arena, report->root, LOCK_FILE);
     Links links = link_operations(arena, report->operations, report->config);
     Lock lock = lock_of_links(arena, &links);
-    if (!lock_update(arena, path, &lock, invocation->compatible, error))
+    if ((count_gaps(report) && !keep_unseen_families(arena, path, &lock, error)) ||
+        !lock_update(arena, path, &lock, invocation->compatible, error))
         return EXIT_MISUSE;
     Buffer text = {0};
     output_line(&text, "%s records %s.", path, counted(arena, lock.count, "stored shape"));

@@ -36,12 +36,19 @@ static AcceptanceList one_for_each(Arena *arena, FindingList findings)
 
 AcceptanceList acceptances_of(Arena *arena, FindingList findings)
 {
+    return acceptances_with(arena, findings, (AcceptanceList){0});
+}
+
+AcceptanceList acceptances_with(Arena *arena, FindingList findings, AcceptanceList more)
+{
     AcceptanceList each = one_for_each(arena, findings);
+    EACH(entry, more)
+        PUSH(arena, each, *entry);
     SORT(each, compare_acceptances);
     AcceptanceList counted = {0};
     EACH(entry, each) {
         if (counted.count && compare_acceptances(entry, &counted.items[counted.count - 1]) == 0)
-            counted.items[counted.count - 1].count++;
+            counted.items[counted.count - 1].count += entry->count;
         else
             PUSH(arena, counted, *entry);
     }
@@ -134,6 +141,31 @@ FindingList accept_findings(Arena *arena, AcceptanceList *accepted, FindingList 
     }
     *findings = left;
     return taken;
+}
+
+bool is_not_analysed(const Finding *finding)
+{
+    return strcmp(finding->rule, "not-analysed") == 0;
+}
+
+AcceptanceList acceptances_take_unseen(Arena *arena, AcceptanceList *unused, FindingList findings)
+{
+    Map gaps = {0};
+    EACH(finding, findings)
+        if (is_not_analysed(*finding))
+            map_add(arena, &gaps,
+                    hash_mix(sym_hash(file_of(*finding)), sym_hash(stored_text((*finding)->site.function))));
+    AcceptanceList unseen = {0};
+    EACH(entry, *unused) {
+        uint64_t file = sym_hash(entry->file);
+        if (entry->count && entry->fault.rule != SYM("not-analysed") &&
+            (map_find(&gaps, hash_mix(file, sym_hash(SYM("")))) ||
+             map_find(&gaps, hash_mix(file, sym_hash(entry->fault.function))))) {
+            PUSH(arena, unseen, *entry);
+            entry->count = 0;
+        }
+    }
+    return unseen;
 }
 
 AcceptanceList acceptances_copy(Arena *arena, AcceptanceList list)

@@ -27,11 +27,6 @@ bool names_have(SymList names, const char *name)
     return false;
 }
 
-bool is_not_analysed(const Finding *finding)
-{
-    return strcmp(finding->rule, "not-analysed") == 0;
-}
-
 ExitStatus gate_status(FindingList findings, Level fail_on)
 {
     ExitStatus status = EXIT_CLEAN;
@@ -160,7 +155,9 @@ static void apply_baseline(Gate *gate)
 {
     Summary *summary = &gate->report->summary;
     AcceptanceList unused = acceptances_copy(gate->arena, gate->baseline);
+    FindingList all = gate->report->findings;
     summary->baselined = hide_accepted(gate, &unused);
+    acceptances_take_unseen(gate->arena, &unused, all);
     EACH(entry, unused)
         if (entry->count && summary->counts.selected == summary->counts.files)
             PUSH(gate->arena, summary->fixed, acceptance_text(gate->arena, entry));

@@ -25,6 +25,5 @@ typedef enum { EXIT_CLEAN, EXIT_BLOCKED, EXIT_MISUSE, EXIT_NOT_ANALYSED } ExitSt
 /* Findings block from `fail_on` up, and none does with LEVEL_OFF. */
 ExitStatus gate_status(FindingList findings, Level fail_on);
 
-bool is_not_analysed(const Finding *finding);
 SymList rule_names(Arena *arena);
 bool names_have(SymList names, const char *name);

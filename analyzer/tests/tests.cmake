@@ -21,6 +21,10 @@ add_test(NAME e2e_environment
 set_tests_properties(e2e_environment PROPERTIES FIXTURES_SETUP venv)
 
 file(GLOB e2e_tests CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/e2e/test_*.py)
+if(KEYLINT_SANITIZE)
+  # It builds programs of its own, so a second run would show nothing new.
+  list(FILTER e2e_tests EXCLUDE REGEX "/test_install\\.py$")
+endif()
 foreach(source ${e2e_tests})
   get_filename_component(name ${source} NAME_WE)
   add_test(NAME e2e_${name} COMMAND ${KEYLINT_TEST_VENV}/bin/python -B -m pytest -q -p no:cacheprovider ${source})

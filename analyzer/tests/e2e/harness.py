@@ -53,6 +53,14 @@ class Project:
         self.git("commit", "--quiet", "--allow-empty", "--message", message)
         return self.git("rev-parse", "HEAD")
 
+    def try_commit(self) -> subprocess.CompletedProcess[str]:
+        """Commits every file if the hooks allow it. `stdout` holds all that was said."""
+        self.git("add", "--all")
+        command = ["git", "commit", "--message", "change"]
+        return subprocess.run(
+            command, cwd=self.root, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+        )
+
     def keylint(self, *arguments: str | Path, status: int | None = None) -> subprocess.CompletedProcess[str]:
         return keylint(*arguments, cwd=self.root, status=status)
 
