@@ -66,7 +66,8 @@ def measure(server: Server, file: Path, edits: int, log: IO[str]) -> str:
         f"open {opening:.0f} ms; edit to diagnostics: median {statistics.median(times):.1f} ms, "
         f"95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms, "
         f"of which parsing {statistics.median(parses):.1f} ms; "
-        f"memory {memory[edits // 10]:.1f} MiB after {edits // 10 + 1} edits and {memory[-1]:.1f} after {edits}"
+        f"memory {memory[edits // 10]:.1f} MiB after {edits // 10 + 1} edits "
+        f"and {memory[-1]:.1f} after {edits}"
     )
 
 

@@ -82,7 +82,7 @@ class Editor:
         )
 
     def diagnostics(self, name: str) -> Any:
-        """The server publishes what is pending before it answers a question, so nothing here waits on a clock."""
+        """The server publishes before it answers a question, so nothing here waits on a clock."""
         self.hover(name, 0, 0)
         return self.published[self.uri(name)]["diagnostics"]
 

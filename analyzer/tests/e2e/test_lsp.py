@@ -96,8 +96,8 @@ SUPPRESSIBLE = {
     "tabs.py": "import redis\r\nr = redis.Redis()\r\ndef f():\r\n\treturn r.keys('a:*')\r\n",
     "continued.py": "import redis\nr = redis.Redis()\ndef f():\n    return \\\n        r.keys('a:*')\n",
     "page.php": "<?php function f(Redis $r) { ?>\n<p>\n<?= count($r->keys('a:*')) ?>\n<?php }\n",
-    "plain.ts": "import Redis from 'ioredis';\nconst r = new Redis();\nexport const f = () =>\n  r.keys('a:*');\n",
-    "plain.c": '#include <hiredis/hiredis.h>\nvoid f(redisContext *c)\n{\n    redisCommand(c, "KEYS a:*");\n}\n',
+    "plain.ts": "import Redis from 'ioredis';\nexport const f = (r: Redis) =>\n  r.keys('a:*');\n",
+    "plain.c": '#include <hiredis/hiredis.h>\nvoid f(redisContext *c) {\n redisCommand(c, "KEYS a:*");\n}\n',
 }
 
 
