@@ -15,6 +15,7 @@ typedef struct {
     void (*run)(Check *check);
     bool judges_call; /* the fault is the call, whatever its key, so a wrapper with no caller has it too */
     bool opt_in;      /* off unless it is selected or the configuration gives it a level */
+    bool live;        /* `keylint audit` makes its findings, from a server */
 } Rule;
 
 extern const Rule RULES[];

@@ -52,6 +52,15 @@ const Rule RULES[] = {
     {"not-analysed", LEVEL_ERROR, "Cache code could not be read", .run = run_not_analysed},
     {"unused-suppression", LEVEL_WARNING, "A suppression comment hides no finding", .run = NULL},
     {"invalid-suppression", LEVEL_WARNING, "A suppression comment cannot be understood", .run = NULL},
+    {"unprefixed-keys", LEVEL_ERROR, "Live keys do not start with the tenant prefix", .live = true},
+    {"half-migrated", LEVEL_ERROR, "A family is stored both with and without the tenant prefix",
+     .live = true},
+    {"tenant-share", LEVEL_ERROR, "One tenant holds too much of the server's memory", .live = true},
+    {"stale-value", LEVEL_ERROR, "Hot cached values differ from their source", .live = true},
+    {"no-expiry", LEVEL_WARNING, "Live values never expire", .live = true},
+    {"old-version", LEVEL_NOTE, "Keys of a version that the code does not use still hold memory",
+     .live = true},
+    {"unknown-keys", LEVEL_NOTE, "No code explains some live keys", .live = true},
 };
 
 const size_t RULE_COUNT = COUNT_OF(RULES);

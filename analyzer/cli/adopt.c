@@ -17,16 +17,6 @@ static bool survey(Invocation *invocation, Program *program, Report *report, Err
     return gate_survey(invocation->arena, program, report, error);
 }
 
-static ExitStatus run_on_root(Invocation *invocation, Job job, Error *error)
-{
-    const char *root = project_root(invocation->arena, invocation->operands, error);
-    if (!root)
-        return EXIT_MISUSE;
-    SymList paths = {0};
-    PUSH(invocation->arena, paths, sym(root));
-    return session_run(invocation, paths, job, error);
-}
-
 static uint32_t count_gaps(const Report *report)
 {
     uint32_t gaps = 0;
@@ -73,7 +63,7 @@ ExitStatus run_init(Invocation *invocation, Error *error)
     const char *path = path_join(invocation->arena, root, CONFIG_FILE);
     struct stat status;
     if (lstat(path, &status) != 0)
-        return run_on_root(invocation, (Job){survey, write_config}, error);
+        return session_run_on_root(invocation, invocation->operands, (Job){survey, write_config}, error);
     fail(error, "%s already exists, and `init` never overwrites it; edit it, or remove it to start again",
          path);
     return EXIT_MISUSE;
@@ -110,7 +100,7 @@ static ExitStatus write_baseline(Invocation *invocation, const Report *report, E
 
 ExitStatus run_baseline(Invocation *invocation, Error *error)
 {
-    return run_on_root(invocation, (Job){survey, write_baseline}, error);
+    return session_run_on_root(invocation, invocation->operands, (Job){survey, write_baseline}, error);
 }
 
 /* While some code cannot be analysed, a family that was not found may only be out of sight. */
@@ -145,5 +135,5 @@ static ExitStatus write_lock(Invocation *invocation, const Report *report, Error
 
 ExitStatus run_lock(Invocation *invocation, Error *error)
 {
-    return run_on_root(invocation, (Job){survey, write_lock}, error);
+    return session_run_on_root(invocation, invocation->operands, (Job){survey, write_lock}, error);
 }

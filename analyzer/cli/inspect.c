@@ -15,7 +15,7 @@ static bool find_faults(Invocation *invocation, Program *program, Report *report
     return gate_check(invocation->arena, program, &invocation->gate, report, error);
 }
 
-static ExitStatus deliver_findings(Invocation *invocation, const Report *report, Error *error)
+ExitStatus deliver_findings(Invocation *invocation, const Report *report, Error *error)
 {
     return deliver(invocation, report, SUBJECT_FINDINGS, error);
 }

@@ -8,7 +8,7 @@
 #include "cli/commands.h"
 #include "project/config_shape.h"
 
-enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000 };
+enum { MAX_JOBS = 1024, MAX_SHARDS = 1000000, MAX_COUNT = 1000000000, WHOLE = 100 };
 
 const char *const EXIT_MEANINGS[] = {
     [EXIT_CLEAN] = "nothing blocks",
@@ -28,6 +28,8 @@ const Command COMMANDS[] = {
      TAKES_PROJECT | TAKES_BASELINE, COMPLETE_FOLDER, run_baseline},
     {"lock", "[PATH]", "Record each family's stored shape in keylint.lock", TAKES_PROJECT | TAKES_LOCK,
      COMPLETE_FOLDER, run_lock},
+    {"audit", "URL...", "Hold a live Redis or memcached against the code, read-only",
+     TAKES_PROJECT | TAKES_OUTPUT | TAKES_VERDICT | TAKES_AUDIT, COMPLETE_NOTHING, run_audit},
     {"explain", "[RULE]", "Print a rule's page, or list the rules", 0, COMPLETE_RULE, run_explain},
     {"lsp", "", "Serve an editor on standard input and output", TAKES_PROJECT | TAKES_LSP, COMPLETE_NOTHING,
      run_lsp},
@@ -144,6 +146,22 @@ READER(read_jobs)
     return *jobs || fail(error, "`%s` is not a number from 1 to %d", argument, MAX_JOBS);
 }
 
+READER(read_count)
+{
+    uint32_t *count = field;
+    *count = positive_number(argument, '\0', MAX_COUNT);
+    return *count || fail(error, "`%s` is not a number from 1 to %d", argument, MAX_COUNT);
+}
+
+READER(read_percent)
+{
+    char *end;
+    double *percent = field;
+    *percent = strtod(argument, &end);
+    return (*percent > 0 && *percent <= WHOLE && (!*end || strcmp(end, "%") == 0)) ||
+           fail(error, "`%s` is not a percentage above 0 and up to 100", argument);
+}
+
 READER(read_shard)
 {
     GateOptions *gate = field;
@@ -183,6 +201,24 @@ const Option OPTIONS[] = {
      COMPLETE_NOTHING, INTO(read_flag, compatible), 0},
     {"stdio", NULL, "Has no effect; some editors pass it", TAKES_LSP, COMPLETE_NOTHING,
      INTO(read_flag, stdio), 0},
+    {"verify", "COMMAND", "Compare the hottest values with what this prints for a key on its input",
+     TAKES_AUDIT, COMPLETE_NOTHING, INTO(read_text, audit.verify), 0},
+    {"sample", "PERCENT", "Read only this share of the keys", TAKES_AUDIT, COMPLETE_NOTHING,
+     INTO(read_percent, audit.sample), 0},
+    {"rate", "N", "Read at most N keys a second from each server (default: 20000 on a busy Redis)",
+     TAKES_AUDIT, COMPLETE_NOTHING, INTO(read_count, audit.rate), 0},
+    {"timeout", "SECONDS", "The longest wait for a server or for --verify (default: 10)", TAKES_AUDIT,
+     COMPLETE_NOTHING, INTO(read_count, audit.timeout), 0},
+    {"show-keys", NULL, "Print whole keys as examples, which may hold tokens", TAKES_AUDIT, COMPLETE_NOTHING,
+     INTO(read_flag, audit.show_keys), 0},
+    {"store", "NAME", "Use the code and the settings of this store in keylint.json", TAKES_AUDIT,
+     COMPLETE_NOTHING, INTO(read_text, audit.store), 0},
+    {"tls-ca", "FILE", "Trust these authorities in place of the system's", TAKES_AUDIT, COMPLETE_FILE,
+     INTO(read_text, audit.tls_ca), 0},
+    {"tls-cert", "FILE", "Present this client certificate", TAKES_AUDIT, COMPLETE_FILE,
+     INTO(read_text, audit.tls_cert), 0},
+    {"tls-key", "FILE", "The client certificate's key, unless its file has it", TAKES_AUDIT, COMPLETE_FILE,
+     INTO(read_text, audit.tls_key), 0},
     {"config", "FILE", "Read this configuration in place of keylint.json", TAKES_PROJECT, COMPLETE_FILE,
      INTO(read_text, project.config_path), 0},
     {"build-dir", "DIR", "The folder that holds compile_commands.json", TAKES_PROJECT, COMPLETE_FOLDER,

@@ -1,6 +1,7 @@
 /* The commands and options. These two tables drive parsing, the help, the man page and the completions. */
 #pragma once
 
+#include "audit/options.h"
 #include "gate/gate.h"
 #include "rules/rules.h"
 
@@ -16,6 +17,7 @@ enum {
     TAKES_BASELINE = 1 << 5,
     TAKES_LOCK = 1 << 6,
     TAKES_LSP = 1 << 15,
+    TAKES_AUDIT = 1 << 16,
 };
 
 /* What a shell can offer for an argument. */
@@ -81,6 +83,7 @@ struct Invocation {
     SymList operands;
     ProgramOptions project; /* without `paths` */
     GateOptions gate;
+    AuditOptions audit;
     Output output;
     OutputList reports;
     Level fail_on;

@@ -77,6 +77,9 @@ static void read_operand(Invocation *invocation, const char *operand)
 static bool check_operands(const Invocation *invocation, Error *error)
 {
     const Command *command = invocation->command;
+    EACH(operand, invocation->operands) /* not quoted, since it may hold a password */
+        if (strstr(*operand, "://") && !(command->takes & TAKES_AUDIT))
+            return fail(error, "`keylint %s` takes no URL; did you mean `keylint audit URL`?", command->name);
     uint32_t most = *command->operands ? 1 : 0;
     if (invocation->operands.count > most && !strstr(command->operands, "..."))
         return fail(error, "unexpected `%s`; usage: keylint %s %s", invocation->operands.items[most],

@@ -27,15 +27,23 @@ static bool stops_within(Ticker *ticker, long milliseconds)
     return sem_clockwait(&ticker->stop, CLOCK_MONOTONIC, &until) == 0;
 }
 
+static void show(const Progress *progress)
+{
+    if (atomic_load(&progress->keys))
+        fprintf(stderr, "%skeylint: %u keys read", ERASE_LINE, atomic_load(&progress->keys));
+    else
+        fprintf(stderr, "%skeylint: %u files found, %u indexed, %u parsed", ERASE_LINE,
+                atomic_load(&progress->found), atomic_load(&progress->indexed),
+                atomic_load(&progress->lowered));
+}
+
 static void *tick(void *context)
 {
     Ticker *ticker = context;
     if (stops_within(ticker, FIRST_TICK_MS))
         return NULL;
     do
-        fprintf(stderr, "%skeylint: %u files found, %u indexed, %u parsed", ERASE_LINE,
-                atomic_load(&ticker->progress->found), atomic_load(&ticker->progress->indexed),
-                atomic_load(&ticker->progress->lowered));
+        show(ticker->progress);
     while (!stops_within(ticker, TICK_MS));
     fputs(ERASE_LINE, stderr);
     return NULL;

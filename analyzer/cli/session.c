@@ -104,3 +104,13 @@ ExitStatus session_run(Invocation *invocation, SymList paths, Job job, Error *er
         program_close(program);
     return status;
 }
+
+ExitStatus session_run_on_root(Invocation *invocation, SymList paths, Job job, Error *error)
+{
+    const char *root = project_root(invocation->arena, paths, error);
+    if (!root)
+        return EXIT_MISUSE;
+    SymList whole = {0};
+    PUSH(invocation->arena, whole, sym(root));
+    return session_run(invocation, whole, job, error);
+}

@@ -11,3 +11,5 @@ typedef struct {
 
 /* Does the job on the project that holds `paths`. */
 ExitStatus session_run(Invocation *invocation, SymList paths, Job job, Error *error);
+/* The same, on all of that project. */
+ExitStatus session_run_on_root(Invocation *invocation, SymList paths, Job job, Error *error);

@@ -96,11 +96,16 @@ static bool in_shard(const GateOptions *options, uint64_t hash)
     return !options->shards || hash % options->shards == options->shard;
 }
 
+bool gate_chooses(const GateOptions *options, const Finding *finding)
+{
+    return (!options->select.count || names_have(options->select, finding->rule)) &&
+           !names_have(options->ignore, finding->rule);
+}
+
 static bool is_wanted(Arena *arena, const GateOptions *options, const Finding *finding)
 {
-    bool chosen = (!options->select.count || names_have(options->select, finding->rule)) &&
-                  !names_have(options->ignore, finding->rule);
-    return (chosen || is_not_analysed(finding)) && places_selected(finding_places(arena, finding)) &&
+    return (gate_chooses(options, finding) || is_not_analysed(finding)) &&
+           places_selected(finding_places(arena, finding)) &&
            (!options->shards || in_shard(options, fingerprint_of(arena, finding)));
 }
 

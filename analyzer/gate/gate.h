@@ -25,5 +25,7 @@ typedef enum { EXIT_CLEAN, EXIT_BLOCKED, EXIT_MISUSE, EXIT_NOT_ANALYSED } ExitSt
 /* Findings block from `fail_on` up, and none does with LEVEL_OFF. */
 ExitStatus gate_status(FindingList findings, Level fail_on);
 
+/* Whether --select and --ignore let the finding through. */
+bool gate_chooses(const GateOptions *options, const Finding *finding);
 SymList rule_names(Arena *arena);
 bool names_have(SymList names, const char *name);

@@ -150,6 +150,8 @@ static bool is_suppressed(Suppressor *suppressor, const Finding *finding)
 /* Of a rule that did not run, nobody knows whether its comment is needed. */
 static bool rule_ran(const Suppressor *suppressor, const Suppression *suppression, SymList selected)
 {
+    if (suppression->rule->live)
+        return false;
     Level level = level_at(suppressor, suppression->rule, suppression->at);
     if (level != LEVEL_DEFAULT)
         return level != LEVEL_OFF;

@@ -144,11 +144,45 @@ bool template_matches(Template template, const char *text, size_t length)
     return matches;
 }
 
+/* The first offset, of those reached, from which the part spells the key up to `end`. There is one. */
+static size_t start_of(Part *part, const char *text, size_t end, const bool *reached)
+{
+    if (part->kind == PART_LITERAL)
+        return end - sym_length(part->text);
+    const bool *start = memchr(reached, true, end + 1);
+    for (const bool *next; (next = memchr(start + 1, true, (size_t)(reached + end - start))); start = next)
+        if (template_matches((Template){part, 1, 1}, text + (start - reached),
+                             (size_t)(reached + end - start)))
+            break;
+    return (size_t)(start - reached);
+}
+
+bool template_split(Template template, const char *text, size_t length, size_t *ends)
+{
+    size_t row = length + 1;
+    Offsets table; /* a row of offsets before each part, and one after the last */
+    offsets_open(&table, (Key){text, (template.count + 1) * row}, NULL);
+    bool *reached = table.at;
+    bool matches = reached[0] = true;
+    for (uint32_t i = 0; i < template.count && matches; i++) {
+        reached = memcpy(reached + row, reached, row);
+        matches = pass_parts((Template){&template.items[i], 1, 1}, (Key){text, length}, reached);
+    }
+    matches = matches && reached[length];
+    size_t end = length;
+    for (uint32_t i = template.count; matches && i-- > 0;) {
+        ends[i] = end;
+        end = start_of(&template.items[i], text, end, table.at + i * row);
+    }
+    offsets_close(&table);
+    return matches;
+}
+
 /* In a pattern and in the text that it is tried on, these bytes stand for variable parts. */
 #define ANY_VALUE "\1"
 #define TENANT_VALUE "\2"
 
-static Template pattern_template(Arena *arena, const char *pattern)
+static Template pattern_template(Arena *arena, const char *pattern, Part tenant)
 {
     Template template = {0};
     while (*pattern) {
@@ -156,11 +190,12 @@ static Template pattern_template(Arena *arena, const char *pattern)
         size_t length = MAX(strcspn(pattern, "*?{"), 1);
         Part part = {.text = sym_n(pattern, length)};
         if (close && strncmp(pattern, "{tenant}", strlen("{tenant}")) == 0)
-            part.text = SYM(TENANT_VALUE);
+            part = tenant;
         else if (close || *pattern == '?')
-            part = (Part){.kind = PART_HOLE, .min_width = 1, .max_width = !close};
+            part = (Part){PART_HOLE, close ? sym_n(pattern + 1, (size_t)(close - pattern - 1)) : SYM("?"),
+                          .min_width = 1, .max_width = !close};
         else if (*pattern == '*')
-            part = (Part){.kind = PART_HOLE};
+            part = (Part){.kind = PART_HOLE, .text = SYM("*")};
         if (close && pattern[1] == '{') { /* a Redis Cluster hash tag around a hole */
             part = (Part){.text = SYM("{")};
             close = NULL;
@@ -169,6 +204,12 @@ static Template pattern_template(Arena *arena, const char *pattern)
         pattern = close ? close + 1 : pattern + length;
     }
     return template;
+}
+
+Template template_of_pattern(Arena *arena, const char *pattern)
+{
+    return pattern_template(arena, pattern,
+                            (Part){PART_HOLE, SYM("tenant"), PT_TENANT, CHARS_TOKEN, .min_width = 1});
 }
 
 static bool fits_pattern(Template template, const char *pattern, const char *tail)
@@ -183,7 +224,8 @@ static bool fits_pattern(Template template, const char *pattern, const char *tai
         else
             buffer_puts(&text, tenant ? TENANT_VALUE : ANY_VALUE);
     }
-    Template wanted = pattern_template(&arena, arena_printf(&arena, "%s%s", pattern, tail));
+    Template wanted = pattern_template(&arena, arena_printf(&arena, "%s%s", pattern, tail),
+                                       (Part){.text = SYM(TENANT_VALUE)});
     bool fits = template_matches(wanted, text.data, text.length);
     buffer_free(&text);
     arena_free(&arena);

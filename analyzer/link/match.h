@@ -15,6 +15,11 @@ Width template_width(Template template);
 bool chars_allow(Chars chars, unsigned char byte);
 /* An untraced part matches anything. */
 bool template_matches(Template template, const char *key, size_t length);
+/* As template_matches(), and gives the offset at which each part ends. Where there is a choice, the later
+ * parts take the most. */
+bool template_split(Template template, const char *key, size_t length, size_t *ends);
+/* The keys of a pattern in the configuration, such as `flags:*` or `t:{tenant}:`. */
+Template template_of_pattern(Arena *arena, const char *pattern);
 /* Whether every key of the template matches a pattern such as `flags:*`. A hole matches `*`, or `{name}`. */
 bool template_within_glob(Template template, const char *glob);
 /* Whether the key starts with a prefix such as `t:{tenant}:`, with a tenant value in the hole. */

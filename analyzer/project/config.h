@@ -34,6 +34,8 @@ typedef struct {
     double min_tenants;      /* below this many, shares are not judged */
     double verify_keys;      /* how many keys are compared with their source */
     double verify_tolerance; /* percent of them that may differ */
+    SymList external;        /* patterns of keys that other software owns */
+    SymList persistent;      /* patterns of keys that are meant never to expire */
 } AuditSettings;
 
 typedef struct Config Config;

@@ -31,6 +31,9 @@ static const Field audit_fields[] = {
      .about = "How many of the hottest keys --verify compares."},
     {"verify_tolerance", FIELD_PERCENT, AT(audit.verify_tolerance),
      .about = "The percent of compared keys that may differ."},
+    {"external", FIELD_TEXTS, AT(audit.external), .about = "Patterns of keys that other software owns."},
+    {"persistent", FIELD_TEXTS, AT(audit.persistent),
+     .about = "Patterns of keys that are meant never to expire."},
     {0},
 };
 

@@ -15,6 +15,7 @@ typedef LIST(Overlay) OverlayList;
 /* Another thread may read these while the project is opened and traced. */
 typedef struct {
     atomic_uint found, indexed, lowered; /* files */
+    atomic_uint keys;                    /* of a server, in an audit */
 } Progress;
 
 /* A zeroed value opens the current folder. What it points to must outlive the program. */
