@@ -269,6 +269,11 @@ static const uint8_t required_kids[N_KIND_COUNT] = {
     [N_TRY] = 1,      [N_CATCH] = 1,
 };
 
+static const bool required_name[N_KIND_COUNT] = {
+    [N_STRING] = true, [N_NAME] = true,  [N_IMPORT] = true, [N_FIELD] = true,
+    [N_NAMED] = true,  [N_OUTER] = true, [N_GOTO] = true,   [N_LABEL] = true,
+};
+
 /* After a failure every read gives zero, which ends each loop and recursion. */
 static bool expect(Reader *reader, bool condition)
 {
@@ -515,6 +520,7 @@ static Node *get_node(Reader *reader)
     node->kind = (uint8_t)((head >> KIND_SHIFT) - 1);
     node->span = get_span(reader);
     node->name = head & HAS_NAME ? get_symbol(reader) : NULL;
+    expect(reader, node->name || !required_name[node->kind]);
     node->type = head & HAS_TYPE ? get_type(reader) : NULL;
     if (head & HAS_DETAILS) {
         node->op = (uint8_t)get_at_most(reader, OP_COUNT - 1);
