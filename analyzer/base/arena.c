@@ -43,7 +43,7 @@ static void add_block(Arena *arena, size_t needed)
     *arena = (Arena){block, block->data, block->data + size};
 }
 
-static void *take(Arena *arena, size_t size)
+void *arena_take(Arena *arena, size_t size)
 {
     size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
     if (!arena->next || (size_t)(arena->end - arena->next) < size)
@@ -55,12 +55,12 @@ static void *take(Arena *arena, size_t size)
 
 void *arena_alloc(Arena *arena, size_t size)
 {
-    return memset(take(arena, size), 0, size);
+    return memset(arena_take(arena, size), 0, size);
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
 {
-    void *piece = take(arena, size);
+    void *piece = arena_take(arena, size);
     return size ? memcpy(piece, data, size) : piece;
 }
 
@@ -76,7 +76,7 @@ char *arena_printf(Arena *arena, const char *format, ...)
     va_start(arguments, format);
     size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
     va_end(arguments);
-    char *text = take(arena, size);
+    char *text = arena_take(arena, size);
     va_start(arguments, format);
     vsnprintf(text, size, format, arguments);
     va_end(arguments);

@@ -19,6 +19,8 @@ typedef struct Arena {
 
 /* Zeroed memory, aligned for pointers and 64-bit numbers. */
 void *arena_alloc(Arena *arena, size_t size);
+/* The same, not zeroed. */
+void *arena_take(Arena *arena, size_t size);
 void *arena_copy(Arena *arena, const void *data, size_t size);
 char *arena_strndup(Arena *arena, const char *text, size_t length);
 char *arena_printf(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));

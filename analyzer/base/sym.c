@@ -15,11 +15,17 @@ typedef struct {
     char text[];
 } Entry;
 
+/* The hash is repeated here, so that a search and a rehash read no entry but the one sought. */
+typedef struct {
+    uint64_t hash;
+    Entry *entry;
+} Slot;
+
 /* Sharded by hash, so that threads seldom wait for one another. */
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
-    Entry **slots;
+    Slot *slots;
     size_t count, capacity;
 } Shard;
 
@@ -32,26 +38,28 @@ static void prepare_shards(void)
         pthread_mutex_init(&shards[i].lock, NULL);
 }
 
-static Entry **slot_for(const Shard *shard, uint64_t hash, const char *text, size_t length)
+/* With no text, the first empty slot. */
+static Slot *slot_for(const Shard *shard, uint64_t hash, const char *text, size_t length)
 {
     for (size_t i = hash;; i++) {
-        Entry **slot = &shard->slots[i & (shard->capacity - 1)];
-        const Entry *entry = *slot;
-        if (!entry || (entry->hash == hash && entry->length == length && !memcmp(entry->text, text, length)))
+        Slot *slot = &shard->slots[i & (shard->capacity - 1)];
+        const Entry *entry = slot->entry;
+        if (!entry ||
+            (text && slot->hash == hash && entry->length == length && !memcmp(entry->text, text, length)))
             return slot;
     }
 }
 
 static void grow(Shard *shard)
 {
-    Entry **old = shard->slots;
+    Slot *old = shard->slots;
     size_t old_capacity = shard->capacity;
     shard->capacity = MAX(old_capacity * 2, (size_t)FIRST_CAPACITY);
-    shard->slots = (Entry **)xcalloc(shard->capacity, sizeof(Entry *));
+    shard->slots = xcalloc(shard->capacity, sizeof(Slot));
     for (size_t i = 0; i < old_capacity; i++)
-        if (old[i])
-            *slot_for(shard, old[i]->hash, old[i]->text, old[i]->length) = old[i];
-    free((void *)old);
+        if (old[i].entry)
+            *slot_for(shard, old[i].hash, NULL, 0) = old[i];
+    free(old);
 }
 
 Sym sym_n(const char *text, size_t length)
@@ -63,15 +71,14 @@ Sym sym_n(const char *text, size_t length)
     pthread_mutex_lock(&shard->lock);
     if (shard->count * 2 >= shard->capacity)
         grow(shard);
-    Entry **slot = slot_for(shard, hash, text, length);
-    if (!*slot) {
-        *slot = arena_alloc(&shard->arena, sizeof(Entry) + length + 1);
-        (*slot)->hash = hash;
-        (*slot)->length = length;
-        memcpy((*slot)->text, text, length);
+    Slot *slot = slot_for(shard, hash, text, length);
+    if (!slot->entry) {
+        *slot = (Slot){hash, arena_alloc(&shard->arena, sizeof(Entry) + length + 1)};
+        *slot->entry = (Entry){hash, length};
+        memcpy(slot->entry->text, text, length);
         shard->count++;
     }
-    Sym symbol = (*slot)->text;
+    Sym symbol = slot->entry->text;
     pthread_mutex_unlock(&shard->lock);
     return symbol;
 }

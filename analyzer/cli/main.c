@@ -1,7 +1,10 @@
 /* The program: reads the command line, runs the command, and reports its failure. */
+#include <malloc.h>
 #include <signal.h>
 
 #include "cli/output.h"
+
+enum { HEAP_STEP = 16 << 20, LARGEST_IN_HEAP = 1 << 20 };
 
 static ExitStatus run(Invocation *invocation, Error *error)
 {
@@ -20,6 +23,9 @@ int main(int count, char **arguments)
     /* A closed pipe or a limit on file size then fails the write, which is reported and cleaned up. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    /* Each parse frees what the next will need, so the heap keeps it and grows in large steps. */
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP);
 
     Arena arena = {0};
     Invocation invocation;

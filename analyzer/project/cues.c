@@ -1,8 +1,6 @@
 /* A cue too many costs a needless parse; a cue too few loses a definition. */
 #include "project/cues.h"
 
-#include <string.h>
-
 /* The most tokens that one step takes, which keeps a file's cost linear. */
 enum { MAX_REPEATS = 64 };
 
@@ -78,74 +76,60 @@ const Lexis lexis_of[LANG_COUNT] = {
 };
 // clang-format on
 
-typedef struct {
-    const char *kinds;
-    size_t count;
-    bool repeats;
-} Step;
-
-static Step step_at(const char *pattern)
+static bool step_takes(const Step *step, char kind)
 {
-    size_t length = strcspn(pattern, " ");
-    size_t count = strcspn(pattern, " .");
-    return (Step){pattern, count, count < length};
+    return step->kinds[(uint8_t)kind / 64] >> (uint8_t)kind % 64 & 1;
 }
 
-static const char *after_step(const char *pattern)
+static Steps compile(const char *pattern)
 {
-    pattern += strcspn(pattern, " ");
-    return *pattern ? pattern + 1 : pattern;
-}
-
-static bool step_takes(Step step, char kind)
-{
-    return memchr(step.kinds, kind, step.count) != NULL;
-}
-
-static size_t count_steps(const char *pattern)
-{
-    size_t count = 0;
-    for (; *pattern; pattern = after_step(pattern))
-        count++;
-    return count;
+    Steps compiled = {0};
+    for (; *pattern && compiled.count < MAX_STEPS; pattern += *pattern == ' ') {
+        Step *step = &compiled.steps[compiled.count++];
+        for (; *pattern && *pattern != ' '; pattern++) {
+            step->repeats = *pattern == '.';
+            step->kinds[*pattern / 64] |= (uint64_t)!step->repeats << *pattern % 64;
+        }
+    }
+    return compiled;
 }
 
 void cue_filter_init(CueFilter *filter, const Lexis *lexis)
 {
-    *filter = (CueFilter){.lexis = lexis};
+    *filter = (CueFilter){0};
     for (unsigned i = 0; i < MAX_CUES && lexis->cues[i].before; i++) {
-        const Cue *cue = &lexis->cues[i];
-        const char *space = strrchr(cue->before, ' ');
-        Step before = step_at(space ? space + 1 : cue->before);
-        Step after = step_at(cue->after);
+        Steps before = filter->cues[i].before = compile(lexis->cues[i].before);
+        Steps after = filter->cues[i].after = compile(lexis->cues[i].after);
+        filter->cues[i].reach = lexis->cues[i].reach;
         for (int kind = 0; kind < TOKEN_KINDS; kind++) {
-            filter->before[kind] |= (uint32_t)(!before.count || step_takes(before, (char)kind)) << i;
-            filter->after[kind] |= (uint32_t)(!after.count || after.repeats || step_takes(after, (char)kind))
-                                   << i;
+            bool precedes = !before.count || step_takes(&before.steps[before.count - 1], (char)kind);
+            bool follows = !after.count || after.steps->repeats || step_takes(after.steps, (char)kind);
+            filter->before[kind] |= (uint32_t)precedes << i;
+            filter->after[kind] |= (uint32_t)follows << i;
         }
     }
 }
 
-static bool fits_before(const char *pattern, const Token *first, const Token *token)
+static bool fits_before(const Steps *before, const Token *first, const Token *token)
 {
-    size_t count = count_steps(pattern);
-    if ((size_t)(token - first) < count)
+    if (token - first < before->count)
         return false;
-    for (token -= count; *pattern; pattern = after_step(pattern), token++)
-        if (!step_takes(step_at(pattern), token->kind))
+    token -= before->count;
+    for (unsigned i = 0; i < before->count; i++)
+        if (!step_takes(&before->steps[i], token[i].kind))
             return false;
     return true;
 }
 
-static bool fits_after(const char *pattern, const Token *token, const Token *last)
+static bool fits_after(const Steps *after, const Token *token, const Token *last)
 {
-    for (token++; *pattern; pattern = after_step(pattern)) {
-        Step step = step_at(pattern);
+    token++;
+    for (const Step *step = after->steps; step < after->steps + after->count; step++) {
         int taken = 0;
-        for (; taken < (step.repeats ? MAX_REPEATS : 1) && token <= last && step_takes(step, token->kind);
+        for (; taken < (step->repeats ? MAX_REPEATS : 1) && token <= last && step_takes(step, token->kind);
              taken++)
             token += token->partner + 1;
-        if (!taken && !step.repeats)
+        if (!taken && !step->repeats)
             return false;
     }
     return true;
@@ -153,11 +137,10 @@ static bool fits_after(const char *pattern, const Token *token, const Token *las
 
 bool cue_fits(const CueFilter *filter, const Token *first, const Token *token, const Token *last)
 {
-    uint32_t candidates = filter->before[(uint8_t)token[-1].kind] & filter->after[(uint8_t)token[1].kind];
-    for (; candidates; candidates &= candidates - 1) {
-        const Cue *cue = &filter->lexis->cues[__builtin_ctz(candidates)];
-        if (token->reach <= cue->reach && fits_after(cue->after, token, last) &&
-            fits_before(cue->before, first, token))
+    for (uint32_t candidates = cue_candidates(filter, token); candidates; candidates &= candidates - 1) {
+        unsigned i = (unsigned)__builtin_ctz(candidates);
+        if (token->reach <= filter->cues[i].reach && fits_after(&filter->cues[i].after, token, last) &&
+            fits_before(&filter->cues[i].before, first, token))
             return true;
     }
     return false;

@@ -36,7 +36,7 @@ typedef struct {
     const char *before, *after;
 } Cue;
 
-enum { MAX_CUES = 32, MAX_KEYWORD_KINDS = 8 };
+enum { MAX_CUES = 32, MAX_STEPS = 6, MAX_KEYWORD_KINDS = 8 };
 
 typedef struct {
     char kind;
@@ -57,12 +57,33 @@ typedef struct {
 
 extern const Lexis lexis_of[LANG_COUNT];
 
-/* For each kind, the cues that allow it just before a word, and just after. */
 typedef struct {
-    const Lexis *lexis;
+    uint64_t kinds[TOKEN_KINDS / 64]; /* a bit for each */
+    bool repeats;
+} Step;
+
+typedef struct {
+    Step steps[MAX_STEPS];
+    unsigned count;
+} Steps;
+
+/* A language's cues, compiled. */
+typedef struct {
+    struct {
+        Reach reach;
+        Steps before, after;
+    } cues[MAX_CUES];
+    /* For each kind, the cues that allow it just before a word, and just after. */
     uint32_t before[TOKEN_KINDS], after[TOKEN_KINDS];
 } CueFilter;
 
 void cue_filter_init(CueFilter *filter, const Lexis *lexis);
+
+/* A bit for each cue that the token's two neighbours allow. Most tokens have none. */
+static inline uint32_t cue_candidates(const CueFilter *filter, const Token *token)
+{
+    return filter->before[(uint8_t)token[-1].kind] & filter->after[(uint8_t)token[1].kind];
+}
+
 /* `token` is strictly between `first` and `last`. */
 bool cue_fits(const CueFilter *filter, const Token *first, const Token *token, const Token *last);

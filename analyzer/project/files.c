@@ -13,8 +13,7 @@ int compare_files(const void *a, const void *b)
     return strcmp((*(SourceFile *const *)a)->path, (*(SourceFile *const *)b)->path);
 }
 
-static SourceFile *new_file(Arena *arena, const Program *program, const char *path, Language language,
-                            Place place)
+static SourceFile *new_file(Arena *arena, const Program *program, Sym path, Language language, Place place)
 {
     FileState *state = NEW(arena, FileState);
     state->program = (Program *)program;
@@ -23,18 +22,20 @@ static SourceFile *new_file(Arena *arena, const Program *program, const char *pa
     pthread_mutex_init(&state->unit_lock, NULL);
     SourceFile *file = NEW(arena, SourceFile);
     /* Until the file is listed, its rank is past all that are, and depends on its path alone. */
-    uint32_t rank = (uint32_t)path_key(path) | ~(UINT32_MAX >> 1);
-    *file = (SourceFile){sym(path), rank, language, place_skip(place), place.selected, state};
+    uint32_t rank = (uint32_t)sym_hash(path) | ~(UINT32_MAX >> 1);
+    *file = (SourceFile){path, rank, language, place_skip(place), place.selected, state};
     return file;
 }
 
 SourceFile *register_file(const Program *program, const char *path, Language language, Place place)
 {
     Registry *registry = program->registry;
+    Sym name = sym(path);
+    uint64_t key = path_key(path);
     pthread_mutex_lock(&registry->lock);
-    void **slot = map_slot(&registry->arena, &registry->by_path, path_key(path));
+    void **slot = map_slot(&registry->arena, &registry->by_path, key);
     if (!*slot) {
-        *slot = new_file(&registry->arena, program, path, language, place);
+        *slot = new_file(&registry->arena, program, name, language, place);
         PUSH(&registry->arena, registry->all, *slot);
     }
     SourceFile *file = *slot;

@@ -16,6 +16,7 @@ typedef struct {
     const char *line;          /* where the current line starts */
     const char *line_token;    /* and its first token */
     bool no_comment_end;       /* the rest of the file has no end of a block comment */
+    bool quotes_trigger;       /* a string may name a cache */
     uint32_t braces;           /* open ones, from the first that left the top level */
     uint32_t parentheses;      /* open ones */
     bool statement_leaves;     /* see Lexis.leaves_top */
@@ -93,10 +94,14 @@ static inline const char *skip_space(const Lexer *lexer, const char *at)
     return at;
 }
 
-/* Gives the fingerprint of the last word, or 0. */
-static uint32_t read_words(Lexer *lexer, const char *at, const char *end)
+typedef struct {
+    uint32_t last; /* the fingerprint of the last, or 0 */
+    bool trigger;
+} Words;
+
+static Words index_words(Lexer *lexer, const char *at, const char *end)
 {
-    uint32_t last = 0;
+    Words words = {0};
     while (at < end) {
         if (class_at(lexer, at) != BYTE_LETTER) {
             at = class_at(lexer, at) == BYTE_DIGIT ? skip_word(lexer, at) : at + 1;
@@ -104,9 +109,44 @@ static uint32_t read_words(Lexer *lexer, const char *at, const char *end)
         }
         const char *start = at;
         at = skip_word(lexer, at);
-        last = fingerprint_of(vocabulary_add(&lexer->vocabulary, start, (size_t)(at - start))->hash);
+        const KnownWord *word = vocabulary_add(&lexer->vocabulary, start, (size_t)(at - start));
+        words = (Words){fingerprint_of(word->hash), words.trigger || word->trigger};
     }
-    return last;
+    return words;
+}
+
+/* Reads what may be code. Gives the fingerprint of the last word, or 0. */
+static uint32_t read_words(Lexer *lexer, const char *at, const char *end)
+{
+    Words words = index_words(lexer, at, end);
+    lexer->vocabulary.seed |= words.trigger;
+    return words.last;
+}
+
+static bool holds_any_of(const char *start, const char *end, const char *bytes)
+{
+    for (; *bytes; bytes++)
+        if (memchr(start, *bytes, (size_t)(end - start)))
+            return true;
+    return false;
+}
+
+/* Reads what seems to be a string or a comment. Without a bracket it holds no operation, even if it is code
+ * after all. A cache word in it then counts only as a name: of a module or a service, and not in a sentence.
+ * A file of mere data, such as a translation, neither imports such a name nor calls a method of it. */
+static uint32_t read_text(Lexer *lexer, const char *start, const char *end)
+{
+    Words words = index_words(lexer, start, end);
+    if (!words.trigger)
+        return words.last;
+    if (holds_any_of(start, end, "({[")) {
+        lexer->vocabulary.seed = true;
+    } else if (!holds_any_of(start, end, " ")) {
+        char before = lexer->tokens[lexer->count - 1].kind;
+        lexer->vocabulary.seed |= before == TOKEN_NAME || before == TOKEN_EDGE || before == '(';
+        lexer->at.quotes_trigger = true;
+    }
+    return words.last;
 }
 
 void lexer_read_words(Lexer *lexer, Text text)
@@ -156,6 +196,7 @@ static inline const char *read_word(Lexer *lexer, const char *start)
     const char *end = skip_word(lexer, start);
     const KnownWord *word = vocabulary_add(&lexer->vocabulary, start, (size_t)(end - start));
     emit(lexer, word->kind, fingerprint_of(word->hash));
+    lexer->vocabulary.seed |= word->trigger;
     if (word->kind == TOKEN_FUNCTION && lexer->lexis->indentation && lexer->at.function_indent == NO_FUNCTION)
         lexer->at.function_indent = lexer->at.line_token - lexer->at.line;
     return end;
@@ -175,7 +216,7 @@ static const char *pass_comment(Lexer *lexer, const char *start, const char *end
     /* Outside PHP's tags, what looks like a comment can have code in it. */
     bool has_tag = lexer->vocabulary.language == LANG_PHP && past_pair(start, end, "?>");
     if (start != lexer->at.line_token || has_tag)
-        read_words(lexer, start, end);
+        read_text(lexer, start, end);
     return end;
 }
 
@@ -242,7 +283,7 @@ static const char *read_string(Lexer *lexer, const char *start)
         end += *end == '\\' ? 2 : 1;
     if (end >= lexer->at.end || *end != *start)
         return start + 1;
-    emit(lexer, TOKEN_QUOTED, read_words(lexer, start, end));
+    emit(lexer, TOKEN_QUOTED, read_text(lexer, start, end));
     return end + 1;
 }
 
@@ -333,8 +374,16 @@ static void find_definitions(Lexer *lexer)
     const Token *last = first + lexer->count - 1;
     const CueFilter *filter = &lexer->filter;
     for (const Token *token = first + 1; token < last; token++)
-        if (token->word && cue_fits(filter, first, token, last))
+        if (token->word && cue_candidates(filter, token) && cue_fits(filter, first, token, last))
             PUSH(&lexer->vocabulary.arena, lexer->vocabulary.definitions, token->word);
+}
+
+static bool calls_a_method(const Lexer *lexer)
+{
+    for (const Token *token = lexer->tokens + 2; token < lexer->tokens + lexer->count; token++)
+        if (token->kind == '(' && token[-2].kind == TOKEN_MEMBER)
+            return true;
+    return false;
 }
 
 void lexer_read_code(Lexer *lexer, Text text)
@@ -356,6 +405,7 @@ void lexer_read_code(Lexer *lexer, Text text)
     }
     emit(lexer, TOKEN_EDGE, 0);
     find_definitions(lexer);
+    lexer->vocabulary.seed |= lexer->at.quotes_trigger && calls_a_method(lexer);
     /* Suppressions are found by this word, and they are comments. */
     static const char directive[] = "keylint";
     if (strstr(text.data, directive))

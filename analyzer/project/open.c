@@ -157,7 +157,7 @@ static void prepare(void *context, size_t index, unsigned worker)
     Program *program = preparation->program;
     if (index == 0) {
         if (program->repository)
-            scope_ask_git(&program->scope);
+            scope_list_tracked(&program->scope);
     } else if (open_apis(program, preparation->error)) {
         program->clang = !clang_session_open
                              ? (ClangSession *)program

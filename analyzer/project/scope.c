@@ -10,7 +10,6 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "project/git.h"
 #include "project/open.h"
 
 /* Each list of names has a space before and after every name. */
@@ -171,19 +170,18 @@ void scope_name(Scope *scope, const char *path)
     }
 }
 
-void scope_ask_git(Scope *scope)
+/* A folder with tracked files is not one just because an environment was made inside it. */
+static bool is_environment(const Scope *scope, const char *folder)
 {
-    ProcessResult result;
-    Error ignored;
-    if (!git_run(
-            scope->root,
-            GIT_ARGUMENTS("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"),
-            NULL, &result, &ignored))
-        return;
-    const char *end = result.status == 0 ? result.out.data + result.out.length : result.out.data;
-    for (const char *path = result.out.data; path < end; path += strlen(path) + 1)
-        map_add(&scope->arena, &scope->ignored, path_key(path_join(&scope->arena, "", path)));
-    process_result_free(&result);
+    if (!map_find(&scope->tracked, path_key(folder)))
+        return holds_any(scope, folder, environment_marks);
+    char path[PATH_MAX];
+    for (const char *const *mark = environment_marks; *mark; mark++) {
+        snprintf(path, sizeof path, "%s/%s", folder, *mark);
+        if (map_find(&scope->tracked, path_key(path)))
+            return true;
+    }
+    return false;
 }
 
 static bool is_dependency_folder(const Scope *scope, const char *path)
@@ -192,8 +190,7 @@ static bool is_dependency_folder(const Scope *scope, const char *path)
     if (strcmp(name, "vendor") == 0)
         return !holds_any(scope, path, own_vendor_marks);
     /* Deeper down, `deps` is often an application's injected dependencies. */
-    return listed(dependency_folders, name) || strcmp(path, "deps") == 0 ||
-           holds_any(scope, path, environment_marks);
+    return listed(dependency_folders, name) || strcmp(path, "deps") == 0 || is_environment(scope, path);
 }
 
 static bool is_test(const char *name, bool is_folder)

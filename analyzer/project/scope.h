@@ -23,6 +23,7 @@ typedef struct {
     Arena arena;
     Map named;   /* the PATHs, by path_key() */
     Map on_way;  /* the folders above them */
+    Map tracked; /* what is in git's index, and the folders above it */
     Map ignored; /* what git ignores; a folder stands for all that is in it */
 } Scope;
 
@@ -32,8 +33,12 @@ DIR *folder_open(const Scope *scope, const char *path);
 
 /* Adds a PATH, given from the root. */
 void scope_name(Scope *scope, const char *path);
-/* Asks git what it ignores. If git cannot say, nothing is ignored. */
-void scope_ask_git(Scope *scope);
+
+typedef LIST(const char *) PathList;
+
+void scope_list_tracked(Scope *scope);
+/* Asks git what it ignores among these paths and inside them. If git cannot say, nothing is ignored. */
+void scope_ask_git(Scope *scope, PathList untracked);
 
 Place place_within(const Scope *scope, Place parent, const char *path, bool is_folder);
 Place place_of(const Scope *scope, const char *path, bool is_folder);

@@ -84,7 +84,6 @@ const KnownWord *vocabulary_add(Vocabulary *vocabulary, const char *text, size_t
         word = learn(vocabulary, text, length, TOKEN_NAME);
     if (word->last_file != vocabulary->files_done) {
         word->last_file = vocabulary->files_done;
-        vocabulary->seed |= word->trigger;
         PUSH(&vocabulary->arena, vocabulary->words, fingerprint_of(word->hash));
     }
     return word;

@@ -24,12 +24,14 @@ static const struct {
             "    if (noH(b)) {\n        noI(\"}\");\n    }\n    char noJ = '}';\n}\n"
             "int yesK(a)\nint a;\n{\n}\n/* int noK() { */\n"
             "#ifdef X\nvoid yesL(int a) {\n#else\nvoid yesL(void) {\n#endif\n}\nint yesM;\n"},
-    {"a.cpp", "namespace app {\n  const std::string yesA{\"x\"};\n  class API yesB final : public Base {\n"
-              "    yesB(int a) : m(a) {}\n    auto yesC() const noexcept -> std::vector<int> { noA(); }\n"
-              "    void noB() const;\n  };\n  int Store::yesD(int a) const { int noC = 1; return noD(a); }\n}\n"},
-    {"a.py", "yesA = noA(noB=1)\nyesB: int = 2\nif x:\n    yesC, yesD = 1, 2\nclass yesE(Base):\n"
-             "    yesF = 1\n    async def yesG(\n        self, noC,\n    ):\n        noD = noE()\n"
-             "        '''\ndef noF():\n'''\n        global yesH\n        noG = 1\n    yesI = 2\n# def noH():\n"},
+    {"a.cpp",
+     "namespace app {\n  const std::string yesA{\"x\"};\n  class API yesB final : public Base {\n"
+     "    yesB(int a) : m(a) {}\n    auto yesC() const noexcept -> std::vector<int> { noA(); }\n"
+     "    void noB() const;\n  };\n  int Store::yesD(int a) const { int noC = 1; return noD(a); }\n}\n"},
+    {"a.py",
+     "yesA = noA(noB=1)\nyesB: int = 2\nif x:\n    yesC, yesD = 1, 2\nclass yesE(Base):\n"
+     "    yesF = 1\n    async def yesG(\n        self, noC,\n    ):\n        noD = noE()\n"
+     "        '''\ndef noF():\n'''\n        global yesH\n        noG = 1\n    yesI = 2\n# def noH():\n"},
     {"a.php", "<?php\nconst yesA = 1, yesB = 2;\ndefine( 'yesC', noA() );\n$yesD = 1;\n"
               "final class yesE extends noB {\n  const string yesF = 'a';\n"
               "  #[Pure] public function &yesG($noC) {\n    $noD = $this->noE();\n"
@@ -54,8 +56,10 @@ static void check_sample(const char *path, const char *text)
         Sym yes = sym_printf("yes%c", letter);
         Sym no = sym_printf("no%c", letter);
         unsigned expected = strstr(text, yes) != NULL;
-        ck_assert_msg(program_defining(program, &arena, language, yes).count == expected, "%s: %s", path, yes);
-        ck_assert_msg(program_mentioning(program, &arena, language, yes).count == expected, "%s: %s", path, yes);
+        ck_assert_msg(program_defining(program, &arena, language, yes).count == expected, "%s: %s", path,
+                      yes);
+        ck_assert_msg(program_mentioning(program, &arena, language, yes).count == expected, "%s: %s", path,
+                      yes);
         ck_assert_msg(!program_defining(program, &arena, language, no).count, "%s: %s", path, no);
     }
 }
@@ -90,6 +94,12 @@ static const struct {
     {"a.c", "#include <hiredis/hiredis.h>\nvoid f(redisContext *c);\n", true},
     {"a.js", "const r = require('redis')\n", true},
     {"a.js", "const a = /[/*]/\nredis.get(k)\n/* x */\n", true},
+    {"a.js", "import {get} from 'redis'\n", true},
+    {"a.js", "const name = 'redis'\nservices[name].get(k)\n", true},
+    {"a.js", "log.warn('redis is down') // as redis often is\n", false},
+    {"a.js", "const a = `it is ${redis.get(k)}`\n", true},
+    {"a.go", "import (\n\t\"example.com/redis\"\n)\n", true},
+    {"a.php", "<?php return array('a' => 1, 'clear_cache' => 'Clear the cache');\n", false},
     {"a.jsx", "const a = <p>http://x {redis.get(k)}</p>\n", true},
     {"a.php", "<style>\n#id { color: <?= $redis->get($k) ?> }\n", true},
 };
@@ -123,8 +133,8 @@ END_TEST
 START_TEST(a_seed_on_its_own_line_survives_any_noise_before_it)
 {
     static const char *const paths[] = {"a.c", "a.php", "a.go", "a.js"};
-    static const char *const pieces[] = {"(", ")", "{", "}", "'", "\"", "`", "\\", "a/*", "*/", "//",
-                                         "#", "\n", " ", "x", "=", ":", "<", ">", "\xFF", "?>"};
+    static const char *const pieces[] = {"(", ")",  "{", "}", "'", "\"", "`", "\\", "a/*",  "*/", "//",
+                                         "#", "\n", " ", "x", "=", ":",  "<", ">",  "\xFF", "?>"};
     enum { ROUNDS = 200, PIECES = 40 };
     unsigned state = 1;
     scratch_write(paths[_i], "");

@@ -84,6 +84,22 @@ START_TEST(skipped_places_are_counted_and_still_reachable)
 }
 END_TEST
 
+START_TEST(ignored_files_are_found_among_few_or_many_untracked_ones)
+{
+    scratch_write(".gitignore", "out/\n*_gen.py\n");
+    const char *const paths[] = {"a/kept.py", "a/b_gen.py", "a/out/c.py", "a/new/d.py", "a/new/e_gen.py"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        scratch_write(paths[i], SEED);
+    scratch_write("a/pyvenv.cfg", "");
+    for (int i = 0; i < _i * 300; i++)
+        scratch_write(sym_printf("a/%d.py", i), "");
+    git(GIT_ARGUMENTS("init"));
+    git(GIT_ARGUMENTS("add", "a/kept.py"));
+    scratch_open(NULL);
+    ck_assert_str_eq(seeds(), "a/kept.py a/new/d.py");
+}
+END_TEST
+
 START_TEST(a_named_place_is_analysed_unless_forced)
 {
     static const char *const named[][2] = {
@@ -214,6 +230,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, free_arena);
     tcase_add_test(tests, skipped_places_are_counted_and_still_reachable);
+    tcase_add_loop_test(tests, ignored_files_are_found_among_few_or_many_untracked_ones, 0, 2);
     tcase_add_test(tests, a_named_place_is_analysed_unless_forced);
     tcase_add_test(tests, the_root_is_the_nearest_marked_folder);
     tcase_add_test(tests, links_and_pipes_do_not_trap_the_walk);

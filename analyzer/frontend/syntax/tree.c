@@ -5,6 +5,7 @@
 #include <time.h>
 
 #include "base/buffer.h"
+#include "frontend/syntax/pool.h"
 #include "ir/ir.h"
 
 enum { CALLBACKS_PER_CLOCK_READING = 8 };
@@ -203,16 +204,17 @@ Tree syntax_parse(Arena *arena, const TSLanguage *language, Text source, SpliceL
     Buffer text = splice_source(&copier, source, splices);
     if (simplify)
         simplify(text.data);
+    pool_open();
     TSTree *parsed = run_parser(language, &text);
     buffer_free(&text);
     const Syntax *root = NULL;
     if (parsed) {
         root = copy_tree(&copier, ts_tree_root_node(parsed));
-        ts_tree_delete(parsed);
     } else {
         Sym reason = sym_printf("parsing took more than %d seconds", MAX_PARSE_SECONDS);
         PUSH(arena, copier.problems, (Problem){{0, source.length}, reason});
     }
+    pool_close();
     return (Tree){root, copier.problems, .timed_out = !parsed};
 }
 
