@@ -98,7 +98,9 @@ cJSON *document_diagnostics(Arena *arena, const Workspace *workspace, const Docu
 {
     cJSON *list = cJSON_CreateArray();
     const Project *project = document->project;
-    if (project && project->failed) {
+    if (!project)
+        return list;
+    if (project->failed) {
         /* With no diagnostic the file would look clean. */
         const char *message = arena_printf(arena, "this file is not checked: %s", project->error.message);
         cJSON_AddItemToArray(list, plain_diagnostic((Range){0}, SEVERITY_ERROR, message));

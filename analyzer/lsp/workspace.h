@@ -44,7 +44,7 @@ Sym path_of_uri(const char *uri);
 Document *workspace_find(const Workspace *workspace, const char *uri);
 /* NULL when the URI is not a source file's. */
 Document *workspace_open(Workspace *workspace, const char *uri);
-void workspace_close(Workspace *workspace, Document *document);
+void workspace_close(Workspace *workspace, Document *closed);
 void workspace_set_folder(Workspace *workspace, Sym folder, bool present);
 
 /* Something other than the editor has made, changed or removed this path. */
