@@ -6,7 +6,7 @@
 
 enum { FIRST_CAPACITY = 128 };
 
-static void reserve(Buffer *buffer, size_t more)
+void buffer_reserve(Buffer *buffer, size_t more)
 {
     if (buffer->data && buffer->length + more < buffer->capacity)
         return;
@@ -16,7 +16,7 @@ static void reserve(Buffer *buffer, size_t more)
 
 void buffer_append(Buffer *buffer, const void *bytes, size_t length)
 {
-    reserve(buffer, length);
+    buffer_reserve(buffer, length);
     if (length)
         memcpy(buffer->data + buffer->length, bytes, length);
     buffer->length += length;
@@ -37,11 +37,11 @@ void buffer_vprintf(Buffer *buffer, const char *format, va_list arguments)
 {
     va_list again;
     va_copy(again, arguments);
-    reserve(buffer, 0);
+    buffer_reserve(buffer, 0);
     size_t room = buffer->capacity - buffer->length;
     size_t length = (size_t)vsnprintf(buffer->data + buffer->length, room, format, arguments);
     if (length >= room) {
-        reserve(buffer, length);
+        buffer_reserve(buffer, length);
         vsnprintf(buffer->data + buffer->length, length + 1, format, again);
     }
     va_end(again);

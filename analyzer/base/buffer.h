@@ -11,6 +11,8 @@ typedef struct {
     size_t length, capacity;
 } Buffer;
 
+/* Makes room for `more` bytes and a NUL. */
+void buffer_reserve(Buffer *buffer, size_t more);
 void buffer_append(Buffer *buffer, const void *bytes, size_t length);
 void buffer_puts(Buffer *buffer, const char *text);
 void buffer_putc(Buffer *buffer, char byte);

@@ -32,13 +32,15 @@ static bool close_after(int descriptor, bool succeeded)
 
 bool descriptor_read(int descriptor, Buffer *into, size_t limit)
 {
-    char chunk[CHUNK];
     buffer_append(into, "", 0);
     while (limit) {
-        ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, chunk, MIN(sizeof chunk, limit)));
+        buffer_reserve(into, MIN((size_t)CHUNK, limit));
+        size_t room = MIN(into->capacity - into->length - 1, limit);
+        ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, into->data + into->length, room));
         if (count <= 0)
             return count == 0;
-        buffer_append(into, chunk, (size_t)count);
+        into->length += (size_t)count;
+        into->data[into->length] = '\0';
         limit -= (size_t)count;
     }
     return true;

@@ -135,8 +135,10 @@ def diff(bench: Bench) -> str | None:
 def editor(bench: Bench) -> str | None:
     file = bench.busiest_file
     script = SOURCE / "ci" / "benchmarks" / "editor.py"
-    start: list[str | Path] = ["env", f"XDG_CACHE_HOME={bench.scratch}", sys.executable, "-B", script]
-    return run([*start, bench.program, bench.subject.folder, file], SOURCE).stdout.strip() if file else None
+    if not file:
+        return None
+    line = run([sys.executable, "-B", script, bench.program, bench.subject.folder, file], SOURCE).stdout
+    return line.strip().removeprefix("editor, ")
 
 
 def scale(bench: Bench) -> str | None:

@@ -33,6 +33,13 @@ def keylint(*arguments: str | Path, cwd: Path, status: int | None = None) -> sub
     return done
 
 
+def unprivileged(*arguments: str, cwd: Path) -> subprocess.CompletedProcess[str]:
+    """Runs keylint so that file permissions hold for it, which for root they otherwise do not."""
+    drop = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    command = [*drop, str(KEYLINT), *arguments]
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+
+
 @dataclass
 class Project:
     root: Path
