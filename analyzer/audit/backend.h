@@ -42,6 +42,3 @@ bool backend_blame(const Address *address, Error *error);
 Sym refusal_text(const char *text);
 /* How many of a server's keys --sample asks for. */
 uint64_t sample_size(const AuditOptions *options, uint64_t keys);
-
-/* Reads a line of `lru_crawler metadump`, without its ending. */
-bool metadump_parse(Arena *arena, const char *line, Entry *entry);

@@ -52,9 +52,14 @@ void census_free(Census *census)
     pthread_mutex_destroy(&census->lock);
 }
 
+static size_t home_of(uint64_t hash)
+{
+    return (hash >> 1) % GENERATION_SLOTS;
+}
+
 static uint64_t *slot_in(uint64_t *set, uint64_t hash)
 {
-    size_t index = (hash >> 1) % GENERATION_SLOTS;
+    size_t index = home_of(hash);
     while (set[index] && set[index] != hash)
         index = (index + 1) % GENERATION_SLOTS;
     return &set[index];
@@ -78,9 +83,13 @@ static bool is_new(Census *census, uint64_t hash)
 void census_place(Census *census, uint32_t server, EntryList *entries)
 {
     pthread_mutex_lock(&census->lock);
+    EACH(entry, *entries) { /* each slot is a miss in the processor's cache, so they are fetched together */
+        entry->hash = hash_bytes(entry->key.data, entry->key.length);
+        __builtin_prefetch(&census->recent[home_of(hash_mix(entry->hash, server))]);
+    }
     uint32_t kept = 0;
     EACH(entry, *entries) {
-        if (!is_new(census, hash_mix(hash_bytes(entry->key.data, entry->key.length), server) | 1))
+        if (!is_new(census, hash_mix(entry->hash, server) | 1))
             continue;
         entry->placement = sorter_place(census->sorter, entry->key);
         Tally *tally = entry->placement.tally;
@@ -136,7 +145,7 @@ static void keep_hottest(Census *census)
 static void offer_hot(Census *census, uint32_t server, const Entry *entry)
 {
     Bytes key = entry->key;
-    HotKey hot = {key, server, entry->heat, hash_bytes(key.data, key.length), entry->placement.tally};
+    HotKey hot = {key, server, entry->heat, entry->hash, entry->placement.tally};
     if (census->hot_is_full && hottest_first(&hot, &census->hot.items[census->hot_count - 1]) >= 0)
         return;
     hot.key.data = memcpy(xcalloc(key.length, 1), key.data, key.length);

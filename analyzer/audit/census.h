@@ -8,6 +8,7 @@
 typedef struct {
     Bytes key;
     /* From census_place(). */
+    uint64_t hash;
     Placement placement;
     bool wants_type, wants_heat;
     /* From the server. */

@@ -14,7 +14,8 @@ static Sym ask_mode(Stream *stream, Error *error)
 {
     resp_send(stream, "HELLO 2");
     redisReply *hello = resp_receive(stream, error);
-    Sym mode = hello ? SYM("") : NULL;
+    bool lacking = hello && hello->type == REDIS_REPLY_ERROR && strstr(hello->str, "command");
+    Sym mode = lacking || resp_expect(hello, REDIS_REPLY_ARRAY, "HELLO", error) ? SYM("") : NULL;
     for (size_t i = 0; hello && i < hello->elements; i += 2) {
         const redisReply *name = resp_element(hello, i, REDIS_REPLY_STRING);
         const redisReply *value = resp_element(hello, i + 1, REDIS_REPLY_STRING);

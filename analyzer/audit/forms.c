@@ -301,6 +301,8 @@ static void add_variants(Builder *builder, const Form *form)
     Form model = {
         .operations = form->operations, .current = form, .stem = form->stem, .excused = form->excused};
     add_versions(builder, atoms, model);
+    if (!form->has_prefix && part_is_opaque(own_text(builder, atoms).items))
+        return; /* the prefix may be in that part */
     model.excused = false;
     const uint32_t places[] = {0, client_prefix_end(atoms)};
     for (size_t i = 0; prefix && i < (form->has_prefix ? 1 : COUNT_OF(places)); i++) {

@@ -66,7 +66,7 @@ static Bytes field_of(const char *line, const char *name)
     return (Bytes){field, strcspn(field, " ")};
 }
 
-bool metadump_parse(Arena *arena, const char *line, Entry *entry)
+static bool metadump_parse(Arena *arena, const char *line, Entry *entry)
 {
     Bytes expiry = field_of(line, " exp=");
     uint64_t used;

@@ -15,6 +15,12 @@ enum { LISTED_PER_MEASURED = 5 };
 enum { PROBES = 8, SAMPLE_STEPS = 1000000 };
 enum { PTTL_FOREVER = -1, PTTL_GONE = -2 };
 
+static const char MEMORY_USAGE[] = "*3\r\n$6\r\nMEMORY\r\n$5\r\nUSAGE\r\n";
+static const char PTTL[] = "*2\r\n$4\r\nPTTL\r\n";
+static const char TYPE[] = "*2\r\n$4\r\nTYPE\r\n";
+static const char OBJECT_FREQ[] = "*3\r\n$6\r\nOBJECT\r\n$4\r\nFREQ\r\n";
+static const char OBJECT_IDLETIME[] = "*3\r\n$6\r\nOBJECT\r\n$8\r\nIDLETIME\r\n";
+
 static bool login(Stream *stream, Error *error)
 {
     const Address *address = stream->address;
@@ -180,14 +186,12 @@ static void request_measures(Walk *walk, const Page *page)
 {
     Stream *stream = walk->stream;
     EACH(entry, page->entries) {
-        Bytes key = entry->key;
-        resp_send(stream, "MEMORY USAGE %b", key.data, key.length);
-        resp_send(stream, "PTTL %b", key.data, key.length);
+        resp_send_keyed(stream, MEMORY_USAGE, entry->key);
+        resp_send_keyed(stream, PTTL, entry->key);
         if (entry->wants_type)
-            resp_send(stream, "TYPE %b", key.data, key.length);
+            resp_send_keyed(stream, TYPE, entry->key);
         if (entry->wants_heat)
-            resp_send(stream, walk->by_frequency ? "OBJECT FREQ %b" : "OBJECT IDLETIME %b", key.data,
-                      key.length);
+            resp_send_keyed(stream, walk->by_frequency ? OBJECT_FREQ : OBJECT_IDLETIME, entry->key);
     }
 }
 

@@ -19,6 +19,24 @@ void resp_send(Stream *stream, const char *format, ...)
     stream->commands++;
 }
 
+void resp_send_keyed(Stream *stream, const char *head, Bytes key)
+{
+    char text[sizeof "$18446744073709551615\r\n"];
+    char *start = text + sizeof text;
+    *--start = '\n';
+    *--start = '\r';
+    size_t rest = key.length;
+    do
+        *--start = (char)('0' + rest % 10);
+    while (rest /= 10);
+    *--start = '$';
+    buffer_puts(&stream->unsent, head);
+    buffer_append(&stream->unsent, start, (size_t)(text + sizeof text - start));
+    buffer_append(&stream->unsent, key.data, key.length);
+    buffer_puts(&stream->unsent, "\r\n");
+    stream->commands++;
+}
+
 redisReply *resp_receive(Stream *stream, Error *error)
 {
     redisReader *reader = stream->context->reader;

@@ -7,6 +7,9 @@
 
 /* Queues a command, written in hiredis's format. */
 void resp_send(Stream *stream, const char *format, ...);
+/* Queues a command that ends in a key. `head` is all before the key, encoded. This is sent for every key,
+ * where hiredis's formatter would take as long as the rest of an audit. */
+void resp_send_keyed(Stream *stream, const char *head, Bytes key);
 /* The next reply, which the caller frees; NULL on failure. */
 redisReply *resp_receive(Stream *stream, Error *error);
 /* Whether the reply to `command` has that type. Any other, and NULL, is a failure. */

@@ -12,14 +12,7 @@
 /* Past these, more of a key is masked. */
 enum { MAX_SHAPES = 50000, MAX_BRANCHES = 256, MAX_TOKENS = 32 };
 /* A random token seldom passes for a word. */
-enum {
-    SHORT_WORD = 4,
-    LONGEST_WORD = 24,
-    MAX_CONSONANTS = 4,
-    MAX_DIGITS = 2,
-    LETTERS_PER_CAPITAL = 5,
-    HEX_ID = 8
-};
+enum { SHORT_WORD = 4, LONGEST_PIECE = 15, MAX_PIECES = 5, MAX_CONSONANTS = 4, HEX_ID = 8 };
 /* A word is shown when this many keys share it; among many others, only with a twentieth of their keys. */
 enum { SHARED_BY = 10, CROWD = 32, CROWD_OF_NAMESPACES = 128, SHARE_IN_CROWD = 20 };
 
@@ -50,29 +43,41 @@ static bool is_joiner(char byte)
     return ispunct((unsigned char)byte) && !is_separator(byte);
 }
 
-/* `orders`, `PHPREDIS`, `userProfile`, `oauth2` and `i18n` are words. */
-static bool is_word(const char *text, size_t length)
+static size_t run_of(const char *text, const char *end, int (*test)(int))
 {
-    if (!length || length > LONGEST_WORD || !isalpha((unsigned char)*text))
-        return false;
-    size_t digits = 0;
-    size_t capitals = 0;
+    const char *stop = text;
+    while (stop < end && test((unsigned char)*stop))
+        stop++;
+    return (size_t)(stop - text);
+}
+
+static bool is_pronounceable(const char *text, size_t length)
+{
     size_t consonants = 0;
-    bool all_hex = true;
-    for (size_t i = 0; i < length; i++) {
-        unsigned char byte = (unsigned char)text[i];
-        bool capital = i && isupper(byte) && !isupper((unsigned char)text[i - 1]);
-        digits += isdigit(byte) != 0;
-        capitals += capital;
-        consonants = isdigit(byte) || byte_in((char)tolower(byte), "aeiouy") ? 0
-                     : capital                                               ? 1
-                                                                             : consonants + 1;
-        all_hex &= isxdigit(byte) != 0;
-        if (digits > MAX_DIGITS || consonants > MAX_CONSONANTS)
+    for (size_t i = 0; i < length && consonants <= MAX_CONSONANTS; i++)
+        consonants = byte_in((char)tolower((unsigned char)text[i]), "aeiouy") ? 0 : consonants + 1;
+    return consonants <= MAX_CONSONANTS && length <= LONGEST_PIECE;
+}
+
+/* `orders`, `PHPREDIS`, `userProfile`, `oauth2` and `i18n` are words. */
+static bool is_word(const char *text, const char *end)
+{
+    size_t length = (size_t)(end - text);
+    if (!length || !isalpha((unsigned char)*text) ||
+        (length >= HEX_ID && run_of(text, end, isxdigit) == length))
+        return false;
+    if (length <= SHORT_WORD)
+        return true;
+    end -= isdigit((unsigned char)end[-1]) != 0;
+    if (text + run_of(text, end, isupper) == end)
+        return is_pronounceable(text, length);
+    for (size_t pieces = 0; text < end; pieces++, text += length) {
+        length = 1 + run_of(text + 1, end, islower);
+        if (pieces == MAX_PIECES || length < 3 || !isalpha((unsigned char)*text) ||
+            !is_pronounceable(text, length))
             return false;
     }
-    return length <= SHORT_WORD ||
-           (capitals * LETTERS_PER_CAPITAL <= length && !(all_hex && length >= HEX_ID));
+    return true;
 }
 
 /* A binary value may hold a separator's byte, so it takes the rest of the key. */
@@ -91,12 +96,10 @@ static Token token_at(const char *text, const char *end, TokenKind previous)
     if (is_separator(*text) || (is_joiner(*text) && previous == TOKEN_WORD))
         return (Token){is_separator(*text) ? TOKEN_SEPARATOR : TOKEN_JOINER, 1};
     const char *start = text + is_joiner(*text);
-    const char *stop = start;
-    while (stop < end && isalnum((unsigned char)*stop))
-        stop++;
+    const char *stop = start + run_of(start, end, isalnum);
     bool delimited = stop == end || (ispunct((unsigned char)*stop) && *stop != '@');
-    return delimited && is_word(start, (size_t)(stop - start)) ? (Token){TOKEN_WORD, (size_t)(stop - text)}
-                                                               : wildcard_at(text, end);
+    return delimited && is_word(start, stop) ? (Token){TOKEN_WORD, (size_t)(stop - text)}
+                                             : wildcard_at(text, end);
 }
 
 StrayShape *strays_root(Strays *strays)
@@ -195,7 +198,8 @@ static void absorb(Arena *arena, ShapeList *masked, StrayShape *shape)
 typedef struct {
     ShapeList shapes;
     uint64_t keys;
-    bool continues;
+    bool continues; /* some key goes on after it */
+    bool closes;    /* only words lie between it and a separator */
 } Sibling;
 
 typedef struct {
@@ -203,6 +207,15 @@ typedef struct {
     uint32_t words;
     uint64_t keys;
 } Siblings;
+
+static bool reaches_separator(const StrayShape *shape)
+{
+    EACH(child, shape->children)
+        if ((*child)->kind == TOKEN_SEPARATOR ||
+            ((*child)->kind != TOKEN_WILDCARD && reaches_separator(*child)))
+            return true;
+    return false;
+}
 
 static Siblings siblings_under(Arena *arena, const Branch *branch)
 {
@@ -221,6 +234,7 @@ static Siblings siblings_under(Arena *arena, const Branch *branch)
             PUSH(arena, (*sibling)->shapes, child);
             (*sibling)->keys += child->keys;
             (*sibling)->continues |= child->children.count > 0;
+            (*sibling)->closes |= branch->in_namespace && reaches_separator(child);
             siblings.keys += child->keys;
         }
     return siblings;
@@ -230,7 +244,8 @@ static bool is_shown(const Branch *branch, const Siblings *siblings, const Sibli
 {
     if (siblings->words > (branch->in_namespace ? CROWD_OF_NAMESPACES : CROWD))
         return word->keys >= SHARED_BY && word->keys * SHARE_IN_CROWD >= siblings->keys;
-    return word->keys >= SHARED_BY || (branch->in_namespace && word->continues);
+    return word->keys >= SHARED_BY || word->closes ||
+           (branch->in_namespace && word->continues && word->keys > 1);
 }
 
 static void group(const Grouper *grouper, const Branch *branch)

@@ -75,21 +75,30 @@ static bool pass_parts(Template template, Key key, bool *reached);
 static void pass_literal(Sym literal, Key key, bool *reached)
 {
     size_t length = literal ? sym_length(literal) : 0;
-    for (size_t end = key.length + 1; length && end-- > 0;)
-        reached[end] =
-            end >= length && reached[end - length] && !memcmp(key.text + end - length, literal, length);
+    for (bool *start = reached + key.length + 1;
+         length && (start = memrchr(reached, true, (size_t)(start - reached)));) {
+        size_t offset = (size_t)(start - reached);
+        *start = false;
+        if (length <= key.length - offset && !memcmp(key.text + offset, literal, length))
+            start[length] = true;
+    }
 }
 
+/* Some offset is reached. */
 static void pass_variable(const Part *part, Key key, bool *reached)
 {
     Offsets starts;
     offsets_open(&starts, key, reached);
     size_t run = 0;          /* allowed bytes that end here */
     size_t width = SIZE_MAX; /* from the latest start that is far enough back */
-    for (size_t end = 0; end <= key.length; end++) {
+    size_t first = (size_t)((bool *)memchr(reached, true, key.length + 1) - reached);
+    size_t last = (size_t)((bool *)memrchr(reached, true, key.length + 1) - reached);
+    for (size_t end = first; end <= key.length; end++) {
         if (end >= part->min_width && starts.at[end - part->min_width])
             width = part->min_width;
         reached[end] = width <= run && (!part->max_width || width <= part->max_width);
+        if (!reached[end] && end >= last + part->min_width)
+            break;
         width += width != SIZE_MAX;
         run = end < key.length && chars_allow(part->chars, (unsigned char)key.text[end]) ? run + 1 : 0;
     }
