@@ -17,8 +17,6 @@
 #include "project/root.h"
 #include "project/state.h"
 
-#pragma weak clang_session_open
-#pragma weak clang_session_close
 enum { MAX_JOBS = 256 };
 
 static unsigned processor_count(void)
@@ -159,9 +157,7 @@ static void prepare(void *context, size_t index, unsigned worker)
         if (program->repository)
             scope_list_tracked(&program->scope);
     } else if (open_apis(program, preparation->error)) {
-        program->clang = !clang_session_open
-                             ? (ClangSession *)program
-                             : clang_session_open(program->scope.root, program->options.build_dir,
+        program->clang = clang_session_open(program->scope.root, program->options.build_dir,
                                                   program->options.compiler_flags, preparation->error);
         open_cache(program);
     }
@@ -225,7 +221,7 @@ void program_close(Program *program)
         return;
     save_units(program);
     cache_close(program->cache);
-    if (program->clang && clang_session_close)
+    if (program->clang)
         clang_session_close(program->clang);
     free_files(program->registry);
     EACH(edit, program->edits)

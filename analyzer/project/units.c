@@ -9,8 +9,6 @@
 #include "ir/codec.h"
 #include "project/state.h"
 
-#pragma weak clang_frontend
-#pragma weak clang_fingerprint
 static const Frontend *const frontends[LANG_COUNT] = {
     [LANG_C] = &clang_frontend, [LANG_PYTHON] = &python_frontend, [LANG_PHP] = &php_frontend,
     [LANG_GO] = &go_frontend,   [LANG_JS] = &js_frontend,

@@ -10,6 +10,8 @@ typedef struct ClangSession ClangSession;
 ClangSession *clang_session_open(const char *root, const char *build_dir, SymList extra_flags, Error *error);
 /* Ends the workers. */
 void clang_session_close(ClangSession *session);
+/* The time that one file may take; a minute unless set. */
+void clang_session_limit(ClangSession *session, unsigned seconds);
 /* Supplied by project/. */
 ClangSession *program_clang(const Program *program);
 

@@ -1,0 +1,51 @@
+/* What a worker is asked to do, and how that and its answer cross the socket. */
+#pragma once
+
+#include "base/buffer.h"
+#include "ir/source.h"
+
+typedef struct {
+    Sym path; /* from the root */
+    Text text;
+    bool is_dependency; /* what it defines is a library's */
+} JobSource;
+
+/* An `#if` or `#elif` line, and the value to give it. */
+typedef struct {
+    Span directive;
+    bool value;
+} Forcing;
+
+/* A way through a preprocessor guard that bears on the cache. */
+typedef struct {
+    uint32_t source;
+    Span arm;
+    bool taken;       /* false for the way around a guard that has no `#else` */
+    bool calls_cache; /* so that never seeing it is a gap */
+    Sym macro;
+    LIST(Forcing) forcings; /* none when the compile database decides */
+} Route;
+
+typedef LIST(Route) RouteList;
+
+typedef struct {
+    Sym library, root;
+    uint32_t seconds;
+    bool is_cxx;
+    bool lacks_context; /* a header, or a file with a header missing: standard names may be undeclared */
+    SymList arguments;
+    LIST(JobSource) sources; /* the file, then the project's headers that it may include */
+    RouteList routes;
+} Job;
+
+typedef struct {
+    SymList read;    /* absolute paths of the other headers that were read */
+    SymList missing; /* headers that were not found, as they are written */
+    Text unit;       /* by ir/codec */
+} Answer;
+
+/* Each is false when the other side has gone. What is received lives in the arena. */
+bool job_send(int socket, const Job *job);
+bool job_receive(int socket, Arena *arena, Job *job);
+bool answer_send(int socket, const Answer *answer);
+bool answer_receive(int socket, Arena *arena, Answer *answer);

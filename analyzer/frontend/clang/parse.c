@@ -1,0 +1,162 @@
+/* Runs libclang on the job's texts and the prelude, none of which it reads from the disk. */
+#include "frontend/clang/parse.h"
+
+#include "base/path.h"
+
+static const char PRELUDE_PATH[] = "/keylint/prelude.h";
+
+void parse_open(Parse *parse, Arena *arena, const Job *job)
+{
+    *parse = (Parse){.arena = arena, .job = job};
+    EACH(given, job->sources) {
+        Source source = {.file.path = given->path, .given = given};
+        source.path = sym(path_join(arena, job->root, given->path));
+        source.text = arena_strndup(arena, given->text.data, given->text.length);
+        PUSH(arena, parse->sources, source);
+    }
+}
+
+void parse_close(Parse *parse)
+{
+    if (parse->tree)
+        cx.disposeTranslationUnit(parse->tree);
+    parse->tree = NULL;
+}
+
+Text source_current_text(const Source *source)
+{
+    return (Text){source->text, source->given->text.length};
+}
+
+TokenList source_tokens(Parse *parse, Source *source)
+{
+    if (!source->tokens.items)
+        source->tokens = tokens_of(parse->arena, source_current_text(source));
+    return source->tokens;
+}
+
+/* One file has a handle for each way in which its path was spelled. */
+static Source *source_of(Parse *parse, CXFile file)
+{
+    static Source outside;
+    if (!file)
+        return NULL;
+    void **slot = map_slot(parse->arena, &parse->sources_by_file, KEY_OF(file));
+    if (!*slot) {
+        *slot = &outside;
+        EACH(source, parse->sources)
+            if (*slot == &outside && cx.File_isEqual(file, source->handle))
+                *slot = source;
+    }
+    return *slot == &outside ? NULL : *slot;
+}
+
+Source *source_at(Parse *parse, CXSourceLocation place, uint32_t *offset)
+{
+    CXFile file = NULL;
+    cx.getFileLocation(place, &file, NULL, NULL, offset);
+    return source_of(parse, file);
+}
+
+Token token_spelled_at(const Parse *parse, CXSourceLocation place)
+{
+    CXFile file = NULL;
+    unsigned offset = 0;
+    size_t size = 0;
+    cx.getSpellingLocation(place, &file, NULL, NULL, &offset);
+    const char *text = file ? cx.getFileContents(parse->tree, file, &size) : NULL;
+    return token_scan(text ? (Text){text, (uint32_t)size} : (Text){"", 0}, offset);
+}
+
+bool is_stand_in(const Parse *parse, CXCursor declaration)
+{
+    CXFile file = NULL;
+    if (parse->repairs.all.count)
+        cx.getFileLocation(cx.getCursorLocation(declaration), &file, NULL, NULL, NULL);
+    return file && file == parse->prelude;
+}
+
+static void note_missing(Parse *parse, Sym message)
+{
+    const char *end = strstr(message, "' file not found");
+    if (*message == '\'' && end && end > message)
+        PUSH(parse->arena, parse->missing, sym_n(message + 1, (size_t)(end - message - 1)));
+}
+
+static void read_faults(Parse *parse)
+{
+    CXDiagnosticSet all = cx.getDiagnosticSetFromTU(parse->tree);
+    for (unsigned i = 0, count = cx.getNumDiagnosticsInSet(all); i < count; i++) {
+        CXDiagnostic diagnostic = cx.getDiagnosticInSet(all, i);
+        if (cx.getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+            continue;
+        parse->has_errors = true;
+        Fault fault = {.message = cx_sym(cx.getDiagnosticSpelling(diagnostic))};
+        note_missing(parse, fault.message);
+        CXSourceLocation place = cx.getDiagnosticLocation(diagnostic);
+        CXFile file = NULL;
+        cx.getSpellingLocation(place, &file, NULL, NULL, &fault.offset);
+        fault.source = source_of(parse, file);
+        fault.used_in = source_at(parse, place, &fault.used_at);
+        PUSH(parse->arena, parse->faults, fault);
+    }
+}
+
+static enum CXChildVisitResult note_top(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Parse *parse = data;
+    bool is_expansion = cursor.kind == CXCursor_MacroExpansion;
+    if (is_expansion ? !parse->has_errors : cx.isPreprocessing(cursor.kind))
+        return CXChildVisit_Continue;
+    uint32_t offset = 0;
+    Source *source = source_at(parse, cx.getCursorLocation(cursor), &offset);
+    if (source && is_expansion)
+        PUSH(parse->arena, parse->expansions, cursor);
+    else if (source == parse->sources.items)
+        PUSH(parse->arena, parse->top, cursor);
+    if (source && (cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_FunctionDecl))
+        map_add(parse->arena, &parse->global_names, KEY_OF(cx_name(cursor)));
+    return CXChildVisit_Continue;
+}
+
+static void run_libclang(Parse *parse, const Buffer *prelude)
+{
+    SymList arguments = {0};
+    PUSH(parse->arena, arguments, "-include");
+    PUSH(parse->arena, arguments, PRELUDE_PATH);
+    EACH(argument, parse->job->arguments)
+        PUSH(parse->arena, arguments, *argument);
+    LIST(struct CXUnsavedFile) texts = {0};
+    PUSH(parse->arena, texts, (struct CXUnsavedFile){PRELUDE_PATH, prelude->data, prelude->length});
+    EACH(source, parse->sources)
+        PUSH(parse->arena, texts,
+             (struct CXUnsavedFile){source->path, source->text, source->given->text.length});
+    /* An incomplete unit instantiates no function templates at its end, and only patterns are lowered. */
+    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
+                       CXTranslationUnit_DetailedPreprocessingRecord;
+    cx.parseTranslationUnit2(cx.index, parse->sources.items->path, arguments.items, (int)arguments.count,
+                             texts.items, texts.count, options, &parse->tree);
+}
+
+bool parse_again(Parse *parse)
+{
+    parse_close(parse);
+    Buffer prelude = {0};
+    prelude_write(parse, &prelude);
+    run_libclang(parse, &prelude);
+    buffer_free(&prelude);
+    if (!parse->tree)
+        return false;
+    parse->prelude = cx.getFile(parse->tree, PRELUDE_PATH);
+    parse->sources_by_file = parse->global_names = (Map){0};
+    parse->top.count = parse->expansions.count = parse->faults.count = parse->missing.count = 0;
+    parse->has_errors = false;
+    EACH(source, parse->sources) {
+        source->handle = cx.getFile(parse->tree, source->path);
+        source->tokens = (TokenList){0};
+    }
+    read_faults(parse);
+    cx.visitChildren(cx.getTranslationUnitCursor(parse->tree), note_top, parse);
+    return true;
+}

@@ -1,0 +1,289 @@
+/* Reads libclang's errors for the names that a missing header would have declared. */
+#include "frontend/clang/parse.h"
+
+typedef struct {
+    Parse *parse;
+    Map unknown;
+    bool learned;
+} Lesson;
+
+bool stand_in_add(Parse *parse, Sym name, StandInKind kind, Sym text)
+{
+    Repairs *repairs = &parse->repairs;
+    void **slot = map_slot(parse->arena, &repairs->by_name, KEY_OF(name));
+    StandIn *stand_in = *slot;
+    if (stand_in && stand_in->kind >= kind)
+        return false;
+    if (!stand_in) {
+        *slot = stand_in = NEW(parse->arena, StandIn);
+        PUSH(parse->arena, repairs->all, stand_in);
+    }
+    *stand_in = (StandIn){name, kind, text};
+    return true;
+}
+
+Sym stand_in_full_name(const Parse *parse, Sym name, bool is_type)
+{
+    const Repairs *repairs = &parse->repairs;
+    Sym full = map_find(&repairs->full_names, KEY_OF(name));
+    if (!full && is_type && repairs->namespaces.count == 1 && !strchr(name, '$'))
+        full = sym_printf("%s::%s", repairs->namespaces.items[0], name);
+    name = full ? full : name;
+    if (!strstr(name, "$$"))
+        return name;
+    char *text = arena_strndup(parse->arena, name, sym_length(name));
+    for (char *at = text; (at = strstr(at, "$$"));)
+        at[0] = at[1] = ':';
+    return sym(text);
+}
+
+static bool starts(Sym message, const char *text)
+{
+    return strncmp(message, text, strlen(text)) == 0;
+}
+
+/* The last text between quotes, which for a type is the one after `aka`. */
+static Sym last_quoted(Sym message)
+{
+    const char *end = strrchr(message, '\'');
+    const char *start = end ? memrchr(message, '\'', (size_t)(end - message)) : NULL;
+    return start ? sym_n(start + 1, (size_t)(end - start - 1)) : SYM("");
+}
+
+static void add_macro(Lesson *lesson, const Token *name, const char *definition)
+{
+    lesson->learned |= stand_in_add(lesson->parse, token_sym(name), STAND_IN_MACRO, sym(definition));
+}
+
+static bool is_expanded(Lesson *lesson, const Source *source, const Token *token)
+{
+    CXTranslationUnit tree = lesson->parse->tree;
+    CXCursor cursor = cx.getCursor(tree, cx.getLocationForOffset(tree, source->handle, token->start));
+    return (cursor.kind == CXCursor_MacroExpansion || cursor.kind == CXCursor_TypeRef ||
+            cursor.kind == CXCursor_DeclRefExpr) &&
+           cx_name(cursor) == token_sym(token);
+}
+
+/* `"%" PRIkey` ends a conversion. Any other unknown text is marked, to become a hole. */
+static void add_text_macro(Lesson *lesson, const Token *name)
+{
+    const Token *before = name - 1;
+    uint32_t end = before->kind == TOKEN_STRING ? before->length - 1 : 0;
+    while (end && strchr("0123456789-+.*#", before->text[end - 1]))
+        end--;
+    if (end && before->text[end - 1] == '%')
+        add_macro(lesson, name, " \"ld\"");
+    else
+        add_macro(lesson, name,
+                  sym_printf(" \"\\%03o%s\\%03o\"", UNKNOWN_TEXT_MARK, token_sym(name), UNKNOWN_TEXT_MARK));
+}
+
+static bool starts_statement(const Token *token)
+{
+    return token_statement_start(token) == token || token_in(token - 1, " : ");
+}
+
+/* An unknown macro with arguments, where only a declaration can stand. */
+static void add_declaring_macro(Lesson *lesson, const Token *name)
+{
+    const Token *next = token_past_parentheses(name + 1);
+    bool is_type = (starts_statement(name) || token_starts_declaration(name - 1)) &&
+                   (token_is(next, "*") || (token_is_identifier(next) && token_in(next + 1, " ( ; [ , = ") &&
+                                            !(token_looks_like_macro(next) && next->starts_line)));
+    if (!token_is(next, "{") || !starts_statement(name))
+        add_macro(lesson, name, is_type ? "(...) $any" : "(...)");
+}
+
+/* Whether a name stands where only an attribute or nothing could. */
+static bool stands_for_nothing(const Token *name)
+{
+    const Token *next = name + 1;
+    while (next->in_directive && !name->in_directive)
+        next++;
+    if (token_in(name - 1, " class struct "))
+        return token_is_identifier(next) && token_in(next + 1, " { : final ");
+    if (token_is(name - 1, ")") || token_is_identifier(name - 1))
+        if (!name[-1].in_directive && token_in(next, " ; { , = ) "))
+            return token_is(name - 1, ")") || name[-2].kind == TOKEN_NAME || token_in(name - 2, " * & ");
+    if (token_starts_declaration(next))
+        return !token_in(next, " const volatile ") || next[1].kind == TOKEN_NAME;
+    return token_in(next, " } ")
+               ? starts_statement(name) && name->starts_line
+               : !next->kind || (token_is_identifier(next) &&
+                                 (next[1].kind == TOKEN_NAME || token_in(next + 1, " * & ")));
+}
+
+/* True when the token is taken for an unknown macro. */
+static bool learn_macro(Lesson *lesson, const Source *source, const Token *name, bool in_declaration)
+{
+    if (!token_looks_like_macro(name) || token_in(name - 1, " define . -> :: # ## "))
+        return false;
+    bool beside_text = name[-1].kind == TOKEN_STRING || name[1].kind == TOKEN_STRING;
+    bool has_arguments = token_is(name + 1, "(");
+    if (!(has_arguments ? in_declaration : beside_text || stands_for_nothing(name)) ||
+        is_expanded(lesson, source, name))
+        return false;
+    if (has_arguments)
+        add_declaring_macro(lesson, name);
+    else if (beside_text)
+        add_text_macro(lesson, name);
+    else
+        add_macro(lesson, name, "");
+    return true;
+}
+
+/* A call with a type among its arguments is of a macro. The stand-in calls its own name without the type. */
+static void learn_type_argument(Lesson *lesson, const Token *type)
+{
+    enum { MAX_TOKENS = 200 };
+    int position = 0;
+    const Token *at = type - 1;
+    for (int depth = 0; at->kind && type - at < MAX_TOKENS && (depth || !token_is(at, "(")); at--) {
+        depth += token_is(at, ")") - token_is(at, "(");
+        position += !depth && token_is(at, ",");
+    }
+    const Token *name = at - 1;
+    if (!token_is(at, "(") || !token_is_identifier(name) || token_in(name - 1, " . -> :: ") ||
+        !token_in(type - 1, " ( , "))
+        return;
+    Buffer leading = {0};
+    buffer_puts(&leading, "");
+    for (int i = 0; i < position; i++)
+        buffer_printf(&leading, "a%d, ", i);
+    Sym called = token_sym(name);
+    add_macro(lesson, name,
+              sym_printf("(%stype, ...) %s(%s0, ##__VA_ARGS__)", leading.data, called, leading.data));
+    buffer_free(&leading);
+    map_add(lesson->parse->arena, &lesson->unknown, KEY_OF(called));
+}
+
+static void learn_syntax(Lesson *lesson, const Fault *fault, const Token *token)
+{
+    Sym message = fault->message;
+    if (starts(message, "unexpected type name") ||
+        (starts(message, "expected expression") && token_starts_declaration(token))) {
+        learn_type_argument(lesson, token);
+        return;
+    }
+    if (starts(message, "expected '(' for function-style cast") && token[-1].kind == TOKEN_NAME) {
+        learn_type_argument(lesson, token - 1);
+        return;
+    }
+    /* A loop macro only lacks a semicolon, which clang supplies. */
+    if (starts(message, "expected ';' after expression"))
+        return;
+    bool in_declaration = strstr(message, "declara") || strstr(message, "specifier") ||
+                          strstr(message, "parameter") || starts(message, "expected identifier");
+    if (learn_macro(lesson, fault->source, token, in_declaration))
+        return;
+    in_declaration |= starts(message, "expected ')'") && token_is(token_statement_start(token) + 1, "(") &&
+                      token_statement_start(token)->text[-(token_statement_start(token)->start > 0)] == '\n';
+    for (const Token *at = token_statement_start(token); at <= token; at++)
+        if (learn_macro(lesson, fault->source, at, in_declaration) || token_in(at, " ( = "))
+            return;
+}
+
+static void learn_incomplete(Lesson *lesson, Sym message)
+{
+    Parse *parse = lesson->parse;
+    Sym type = last_quoted(message);
+    TokenList words = tokens_of(parse->arena, (Text){type, (uint32_t)sym_length(type)});
+    const Token *at = words.items;
+    while (token_in(at, " const volatile "))
+        at++;
+    const char *keyword = token_is(at, "union") ? "union" : "struct";
+    at += token_in(at, " struct union class ");
+    Buffer text = {0};
+    int depth = 0;
+    for (; token_is_identifier(at) && token_is(at + 1, "::"); at += 2, depth++)
+        buffer_printf(&text, "namespace %s { ", token_sym(at));
+    /* With its scope unknown, a qualified name may be a nested class, which cannot be defined here. */
+    if (token_is_identifier(at) && !at[1].kind && !depth) {
+        Sym name = token_sym(at);
+        buffer_printf(&text,
+                      parse->job->is_cxx && *keyword == 's' ? "%s %s : $any { $constructor(%s) };"
+                                                            : "%s %s { long $%s; };",
+                      keyword, name, name);
+        lesson->learned |=
+            stand_in_add(parse, sym_printf("struct %s", name), STAND_IN_DEFINITION, sym(text.data));
+    }
+    buffer_free(&text);
+}
+
+static void withdraw(Lesson *lesson, Sym name)
+{
+    const StandIn *stand_in = map_find(&lesson->parse->repairs.by_name, KEY_OF(name));
+    if (stand_in && stand_in->kind != STAND_IN_MACRO)
+        lesson->learned |= stand_in_add(lesson->parse, name, STAND_IN_WITHDRAWN, NULL);
+}
+
+static bool names_unknown(Sym message, const Token *token)
+{
+    static const char *const openings[] = {
+        "unknown type name",     "use of undeclared identifier", "no template named",
+        "no type named",         "expected class name",          "expected namespace name",
+        "unknown template name", "must use 'struct' tag",
+    };
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (starts(message, openings[i]))
+            return true;
+    return starts(message, "no member named") && token_is(token - 1, "::");
+}
+
+static void learn_name(Lesson *lesson, const Fault *fault, const Token *token)
+{
+    Parse *parse = lesson->parse;
+    if (learn_macro(lesson, fault->source, token, false))
+        return;
+    Sym name = usage_qualified_name(token);
+    if (parse->job->is_cxx && (name == SYM("std") || starts(name, "std$$")) &&
+        !parse->repairs.needs_standard_headers) {
+        lesson->learned = parse->repairs.needs_standard_headers = true;
+        return;
+    }
+    map_add(parse->arena, &lesson->unknown, KEY_OF(name));
+    fault->source->has_errors = true;
+    if (!token_is(token + 1, "::") &&
+        (starts(fault->message, "unknown type") || starts(fault->message, "no type") ||
+         starts(fault->message, "expected class")))
+        lesson->learned |= stand_in_add(parse, name, STAND_IN_TYPE, NULL);
+}
+
+static void learn_from(Lesson *lesson, const Fault *fault)
+{
+    Sym message = fault->message;
+    const Token *token =
+        fault->source ? token_at(source_tokens(lesson->parse, fault->source), fault->offset) : NULL;
+    if (strstr(message, "redefinition") || starts(message, "conflicting types") ||
+        strstr(message, "is ambiguous") || strstr(message, "conflicts with")) {
+        const char *quote = strchr(message, '\'');
+        Sym name = token ? token_sym(token) : quote ? sym_n(quote + 1, strcspn(quote + 1, "'")) : SYM("");
+        if (starts(message, "redefinition") || strncmp(message, "use of overloaded", 17) != 0)
+            withdraw(lesson, name);
+        if (starts(message, "redefinition"))
+            withdraw(lesson, sym_printf("struct %s", name));
+    } else if (!token) {
+        return;
+    } else if (token_is_identifier(token) && names_unknown(message, token)) {
+        learn_name(lesson, fault, token);
+    } else if (strstr(message, "incomplete")) {
+        if (!learn_macro(lesson, fault->source, token - 1, false) &&
+            !starts(message, "incomplete definition"))
+            learn_incomplete(lesson, message);
+        fault->source->has_errors = true;
+    } else if (strstr(message, "expected") || strstr(message, "specifier") || strstr(message, "parameter")) {
+        learn_syntax(lesson, fault, token);
+    }
+}
+
+bool repair_learn(Parse *parse)
+{
+    Lesson lesson = {.parse = parse};
+    EACH(fault, parse->faults)
+        learn_from(&lesson, fault);
+    parse->sources.items->has_errors = true;
+    EACH(source, parse->sources)
+        if (source->has_errors)
+            lesson.learned |= usage_learn(parse, source, &lesson.unknown);
+    return lesson.learned;
+}
