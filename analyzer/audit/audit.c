@@ -43,8 +43,9 @@ static bool choose_code(Arena *arena, const AuditPlan *plan, const Report *repor
         evidence->settings = evidence->settings ? evidence->settings : settings;
         PUSH(arena, evidence->operations, *operation);
     }
-    return evidence->settings ||
-           fail(error, "--store: no code uses such a server under the `store` \"%s\" of " CONFIG_FILE, store);
+    if (!evidence->settings)
+        fail(error, "--store: no code uses such a server under the `store` \"%s\" of " CONFIG_FILE, store);
+    return evidence->settings != NULL;
 }
 
 static Usage *usage_of(Arena *arena, const AuditPlan *plan, const Survey *survey, const Counts *counts,
@@ -52,7 +53,7 @@ static Usage *usage_of(Arena *arena, const AuditPlan *plan, const Survey *survey
 {
     Usage *usage = NEW(arena, Usage);
     *usage =
-        (Usage){.sample = plan->options->sample > 0 ? plan->options->sample : WHOLE,
+        (Usage){.sample = is_sampling(plan->options) ? plan->options->sample : WHOLE,
                 .tenants = {counts->tenants.items, MIN(counts->tenants.count, LISTED_TENANTS), 0},
                 .tenant_count = counts->tenants.count,
                 .tenant_limit = counts->tenants.count >= limits->min_tenants ? limits->tenant_share : WHOLE};
@@ -133,7 +134,7 @@ bool audit_run(Arena *arena, const AuditPlan *plan, Report *report, atomic_uint 
     Usage *usage = usage_of(arena, plan, &survey, &counts, limits);
     if (!usage->keys && survey.other_databases)
         return fail(error, "%s: this database is empty; end the URL with one that holds keys: %s",
-                    usage->servers.items[0], survey.other_databases);
+                    address_text(survey.servers.items), survey.other_databases);
     if (wanted && !verify_keys(arena, plan->verify_command, survey.servers, options, counts.hottest, wanted,
                                &verdict, error))
         return false;

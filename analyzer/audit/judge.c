@@ -182,7 +182,7 @@ static void judge_expiry(Judge *judge, const LiveFamily *family)
     bool timed = form && gives_ttl(form);
     if (!timed && !(tally->has_values && (!form || form_holds_values(form))))
         return;
-    bool meant = family->origin == ORIGIN_CODE && !timed && is_kept_on_purpose(judge, form);
+    bool meant = form && !form->current && !timed && is_kept_on_purpose(judge, form);
     Finding *finding =
         report(judge, "no-expiry", meant ? LEVEL_NOTE : LEVEL_WARNING, family->name, form,
                TEXT(judge, "`%s` has %s with no expiry, of %llu", family->name,

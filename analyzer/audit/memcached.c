@@ -129,7 +129,7 @@ static void count_page(Scan *scan, EntryList *entries, Arena *arena)
 static bool scan_keys(Stream *stream, Scan *scan, Error *error)
 {
     uint64_t wanted = UINT64_MAX;
-    if (stream->options->sample > 0 && !ask_sample(stream, &wanted, error))
+    if (is_sampling(stream->options) && !ask_sample(stream, &wanted, error))
         return false;
     scan->pace.rate = stream->options->rate;
     Arena arena = {0};

@@ -18,6 +18,11 @@ typedef struct {
     bool show_keys;
 } AuditOptions;
 
+static inline bool is_sampling(const AuditOptions *options)
+{
+    return options->sample > 0 && options->sample < 100;
+}
+
 static inline uint32_t timeout_seconds(const AuditOptions *options)
 {
     return options->timeout ? options->timeout : DEFAULT_TIMEOUT_SECONDS;

@@ -118,7 +118,7 @@ static bool ask_heat(Walk *walk, Error *error)
 static bool ask_size(Walk *walk, Error *error)
 {
     Stream *stream = walk->stream;
-    if (stream->options->sample <= 0 || stream->address->layout)
+    if (!is_sampling(stream->options) || stream->address->layout)
         return true;
     resp_send(stream, "DBSIZE");
     redisReply *size = resp_take(stream, REDIS_REPLY_INTEGER, "DBSIZE", error);
@@ -132,7 +132,7 @@ static bool ask_size(Walk *walk, Error *error)
 /* A cluster's node may list its keys slot by slot, and a slot can be all one tenant's. */
 static bool is_sampled(const Stream *stream, Bytes key)
 {
-    return stream->options->sample <= 0 || !stream->address->layout ||
+    return !is_sampling(stream->options) || !stream->address->layout ||
            hash_bytes(key.data, key.length) % SAMPLE_STEPS < sample_size(stream->options, SAMPLE_STEPS);
 }
 

@@ -14,10 +14,10 @@ Width template_width(Template template);
 
 bool chars_allow(Chars chars, unsigned char byte);
 /* An untraced part matches anything. */
-bool template_matches(Template template, const char *key, size_t length);
+bool template_matches(Template template, const char *text, size_t length);
 /* As template_matches(), and gives the offset at which each part ends. Where there is a choice, the later
  * parts take the most. */
-bool template_split(Template template, const char *key, size_t length, size_t *ends);
+bool template_split(Template template, const char *text, size_t length, size_t *ends);
 /* The keys of a pattern in the configuration, such as `flags:*` or `t:{tenant}:`. */
 Template template_of_pattern(Arena *arena, const char *pattern);
 /* Whether every key of the template matches a pattern such as `flags:*`. A hole matches `*`, or `{name}`. */
@@ -30,4 +30,4 @@ typedef struct Matcher Matcher;
 
 Matcher *matcher_new(Arena *arena, const Template *templates, size_t count);
 /* The index of the matching template with the most literal text, or -1. */
-long matcher_find(const Matcher *matcher, const char *key, size_t length);
+long matcher_find(const Matcher *matcher, const char *text, size_t length);
