@@ -3,7 +3,7 @@
 
 /* They give their argument back. */
 static const char identities[] =
-    " std::move std::forward std::ref std::cref std::as_const std::make_optional expect ";
+    " std::move std::forward std::ref std::cref std::as_const std::make_optional expect $cast ";
 
 static bool is_among(Sym name, const char *list)
 {
@@ -150,6 +150,8 @@ static Node *simplify_function(Walker *w, CXCursor cursor, CXCursor callee, Node
     if (arguments.count && is_among(name, identities) && (name != SYM("expect") || arguments.count == 2) &&
         !c_project_source(w, cx.getCursorReferenced(callee))) {
         arguments.items[0]->flags &= (uint16_t)~NF_WRITABLE;
+        if (name == SYM("$cast"))
+            return c_typed(NODE(w->arena, N_CAST, call->span, arguments.items[0]), call->type);
         return name == SYM("std::move") && arguments.count > 1 ? NULL : arguments.items[0];
     }
     if (!strncmp(name, "std::operator\"\"", strlen("std::operator\"\"")))

@@ -7,6 +7,8 @@ enum {
     DECLARED = 1 << 1, /* inside some declaration that is not a namespace or a class */
     IN_FUNCTION = 1 << 2,
     HIDDEN = 1 << 3, /* skipped by the preprocessor, or given to a macro that had no error */
+    FAULTY = 1 << 4, /* a macro that lost some of its expansion */
+    TYPELESS = 1 << 5,
 };
 
 typedef struct {
@@ -24,11 +26,20 @@ static Token *token_of(const Marking *marking, CXSourceLocation place)
 }
 
 /* Marks from `first` up to the place. */
-static void mark_until(const Marking *marking, Token *first, CXSourceLocation end, uint8_t note)
+static void mark_until(const Marking *marking, Token *first, CXSourceLocation end, uint8_t set, uint8_t cleared)
 {
     const Token *last = token_of(marking, end);
     for (Token *at = first; at && last && at < last; at++)
-        at->notes |= note;
+        at->notes = (uint8_t)((at->notes & ~cleared) | set);
+}
+
+static void mark_extent(const Marking *marking, CXCursor cursor, uint8_t set, uint8_t cleared)
+{
+    CXSourceRange extent = cx.getCursorExtent(cursor);
+    Token *first = token_of(marking, cx.getRangeStart(extent));
+    mark_until(marking, first, cx.getRangeEnd(extent), set, cleared);
+    if (first)
+        first->notes |= COVERED;
 }
 
 static void mark_declaration(Marking *marking, CXCursor cursor, CXCursor parent)
@@ -36,12 +47,12 @@ static void mark_declaration(Marking *marking, CXCursor cursor, CXCursor parent)
     CXSourceRange extent = cx.getCursorExtent(cursor);
     Token *first = token_of(marking, cx.getRangeStart(extent));
     marking->degraded |= cx.isInvalidDeclaration(cursor);
-    mark_until(marking, first, cx.getCursorLocation(cursor), COVERED);
+    mark_until(marking, first, cx.getCursorLocation(cursor), COVERED, 0);
     bool is_scope =
         cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec || cx_is_class(cursor.kind);
     if (!is_scope && parent.kind != CXCursor_DeclStmt && cursor.kind != CXCursor_ParmDecl)
         mark_until(marking, first, cx.getRangeEnd(extent),
-                   DECLARED | (cx_is_function(cursor.kind) ? IN_FUNCTION : 0));
+                   DECLARED | (cx_is_function(cursor.kind) ? IN_FUNCTION : 0), 0);
 }
 
 /* What clang could not check still names the member or the variable that it ends in. */
@@ -52,20 +63,31 @@ static void mark_last_name(Marking *marking, CXCursor cursor)
         last[-1].notes |= COVERED;
 }
 
+static bool is_unchecked(CXCursor cursor)
+{
+    return cursor.kind == CXCursor_UnexposedExpr && cx.getCursorType(cursor).kind == CXType_Dependent;
+}
+
+/* An expression that clang checked accounts for all its text, but for the blocks and unchecked parts in it. */
 static enum CXChildVisitResult mark_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Marking *marking = data;
-    bool is_unchecked = (cursor.kind == CXCursor_UnexposedExpr || cursor.kind == CXCursor_MemberRefExpr ||
-                         cursor.kind == CXCursor_DeclRefExpr) &&
-                        cx.getCursorType(cursor).kind == CXType_Dependent;
-    Token *token = token_of(marking, cx.getCursorLocation(cursor));
-    if (token)
-        token->notes |= COVERED;
-    if (cx.isDeclaration(cursor.kind))
-        mark_declaration(marking, cursor, parent);
-    if (is_unchecked)
+    if (is_unchecked(cursor)) {
+        marking->degraded = true;
+        mark_extent(marking, cursor, 0, COVERED);
         mark_last_name(marking, cursor);
-    marking->degraded |= is_unchecked && cursor.kind == CXCursor_UnexposedExpr;
+    } else if (cursor.kind == CXCursor_CompoundStmt) {
+        mark_extent(marking, cursor, 0, COVERED);
+    } else if (cx.isExpression(cursor.kind)) {
+        if (!cx.isExpression(parent.kind) || is_unchecked(parent))
+            mark_extent(marking, cursor, COVERED, 0);
+    } else {
+        Token *token = token_of(marking, cx.getCursorLocation(cursor));
+        if (token)
+            token->notes |= COVERED | (cursor.kind == CXCursor_VarDecl && cx.isInvalidDeclaration(cursor) ? TYPELESS : 0);
+ if (cx.isDeclaration(cursor.kind))
+            mark_declaration(marking, cursor, parent);
+    }
     return CXChildVisit_Recurse;
 }
 
@@ -75,11 +97,14 @@ static void mark_tree(Marking *marking, CXCursor cursor)
     cx.visitChildren(cursor, mark_cursor, marking);
 }
 
+/* After these errors clang keeps the expression. */
 static bool is_harmless(const Fault *fault)
 {
-    return !strstr(fault->message, "undeclared") && !strstr(fault->message, "expected") &&
-           !strstr(fault->message, "unknown") && !strstr(fault->message, "subscript") &&
-           !strstr(fault->message, "cast") && !strstr(fault->message, "named");
+    static const char *const harmful[] = {"undeclared", "expected", "unknown type", "subscript", "no type named"};
+    for (size_t i = 0; i < COUNT_OF(harmful); i++)
+        if (strstr(fault->message, harmful[i]) && !strstr(fault->message, "expected ';' after expression"))
+            return false;
+    return true;
 }
 
 static bool has_fault_in(const Parse *parse, const Source *source, Span span)
@@ -118,7 +143,9 @@ static void hide_preprocessed(Parse *parse, Source *source)
         if (source_at(parse, cx.getCursorLocation(*expansion), &offset) != source)
             continue;
         Span span = span_of_range(cx.getCursorExtent(*expansion));
-        if (!has_fault_in(parse, source, span))
+        if (has_fault_in(parse, source, span))
+            token_at(source_tokens(parse, source), span.start)->notes |= FAULTY;
+        else
             hide(parse, source, span);
     }
 }
@@ -126,13 +153,15 @@ static void hide_preprocessed(Parse *parse, Source *source)
 static bool is_type_name(const Parse *parse, const Token *token)
 {
     const StandIn *stand_in = map_find(&parse->repairs.by_name, KEY_OF(token_sym(token)));
-    return token_is(token + 1, "::") || token_in(token - 1, " struct union enum class ") ||
+    return token_is(token + 1, "::") || token_in(token - 1, " struct union enum class ~ namespace ") ||
            (stand_in && stand_in->kind == STAND_IN_TYPE);
 }
 
 static const Token *first_lost(const Parse *parse, const Token *at, uint32_t end, uint8_t passed_over)
 {
     for (; at->kind && at->start < end; at++) {
+        if (at->notes & FAULTY)
+            return at;
         if (at->notes & (COVERED | HIDDEN | passed_over) && !token_is(at, "__attribute__"))
             continue;
         if (token_in(at, " __attribute__ asm __asm__ alignas noexcept ") && token_is(at + 1, "("))
@@ -186,12 +215,12 @@ Cover coverage_take(Parse *parse)
     if (!parse->has_errors)
         return COVER_WHOLE;
     Marking marking = {.parse = parse, .source = parse->sources.items};
-    EACH(cursor, parse->top)
+    source_tokens(parse, marking.source);
+ EACH(cursor, parse->top)
         mark_tree(&marking, *cursor);
     hide_preprocessed(parse, marking.source);
-    EACH(at, marking.source->tokens)
-        if ((at->notes & (IN_FUNCTION | COVERED | HIDDEN)) == IN_FUNCTION && at->kind == TOKEN_NAME &&
-            first_lost(parse, at, token_end(at), 0))
+    for (const Token *at = marking.source->tokens.items; (at = first_lost(parse, at, UINT32_MAX, 0)); at++)
+        if (at->notes & IN_FUNCTION)
             return COVER_LOST;
     if (lost_outside_functions(parse).count)
         return COVER_LOST;
@@ -213,6 +242,11 @@ const Token *coverage_first_lost(Parse *parse, Source *source, CXCursor definiti
         mark_tree(&(Marking){.parse = parse, .source = source}, definition);
     }
     return first_lost(parse, token_at(source_tokens(parse, source), span.start), span.end, 0);
+}
+
+bool coverage_lacks_variable(const Token *name)
+{
+    return name->notes & TYPELESS || (name->notes & (IN_FUNCTION | COVERED | HIDDEN)) == IN_FUNCTION;
 }
 
 Sym coverage_reason(const Parse *parse, const Source *source, Span within, const Token *lost)

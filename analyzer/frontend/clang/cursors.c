@@ -69,6 +69,9 @@ Sym c_plain_name(Walker *w, CXCursor declaration)
         source_at(w->parse, cx.getCursorLocation(declaration), &offset);
         return sym_printf("struct@%u", offset);
     }
+    /* A library's `basic_string` goes by `string`. */
+    if (cx_is_class(declaration.kind) && !strncmp(name, "basic_", strlen("basic_")) && !c_project_source(w, declaration))
+        name = sym(name + strlen("basic_"));
     const char *arguments = strchr(name, '<');
     return arguments && strncmp(name, "operator", strlen("operator")) != 0
                ? sym_n(name, (size_t)(arguments - name))

@@ -118,13 +118,24 @@ static SourceFile *resolve(Search *search, const SourceFile *from, Include inclu
     return file;
 }
 
+/* A copy of a library that has rows, such as `fmt/` or `nlohmann/`, is known by those. */
+static bool is_library(const Plan *plan, const SourceFile *file)
+{
+    if (file->skip == SKIP_DEPENDENCY)
+        return true;
+    for (const char *part = file->path, *end; (end = strchr(part, '/')); part = end + 1)
+        if (apis_describes_module(program_apis(plan->program), LANG_C, sym_n(part, (size_t)(end - part))))
+            return true;
+    return false;
+}
+
 static void reach(Search *search, SourceFile *file)
 {
     Plan *plan = search->plan;
     if (!file || !map_add(plan->arena, &search->reached, KEY_OF(file)))
         return;
     const Outline *outline = outline_of(plan->program, file);
-    bool is_dependency = file->skip == SKIP_DEPENDENCY && plan->file->skip != SKIP_DEPENDENCY;
+    bool is_dependency = is_library(plan, file) && !is_library(plan, plan->file);
     PUSH(plan->arena, plan->job.sources, (JobSource){file->path, source_text(file), is_dependency});
     PUSH(plan->arena, plan->outlines, outline);
     program_depend(plan->program, plan->file, file->path);

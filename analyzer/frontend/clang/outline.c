@@ -145,23 +145,47 @@ static const Token *read_directive(Scan *scan, const Token *hash)
     return last;
 }
 
-/* The first name in the arm, or in the statement that it is part of, that is in `names` or has a word for
- * a key. NULL unless the arm also has a string. */
+static bool has_string(const Scan *scan, const Arm *arm)
+{
+    for (const Token *at = token_at(scan->tokens, arm->body.start); at->start < arm->body.end; at++)
+        if (at->kind == TOKEN_STRING && !token_is(at - 1, "include"))
+            return true;
+    return false;
+}
+
+/* As `key = ...`, `key += ...`, `strcat(key, ...)` or `#define KEY`. */
+static bool is_written(const Token *name)
+{
+    return token_in(name + 1, " = += << [ ") || token_is(name - 1, "define") ||
+           (token_is(name - 1, "(") && token_in(name + 1, " , + ")) || (token_is(name + 1, ".") && token_is(name + 2, "append"));
+}
+
+/* The first name that the arm writes, or that the statement around it does, which is in `names` or has a word
+ * for a key. NULL unless the arm also has a string. */
 static const Token *key_name_in(const Scan *scan, const Arm *arm, const Map *names)
 {
-    const Token *guard = token_at(scan->tokens, arm->directive.start);
-    const Token *found = NULL;
-    bool has_text = false;
-    const Token *at = scan->function_start ? token_statement_start(guard - 1) : guard;
-    if (token_in(guard - 1, " ; { } "))
-        at = guard;
+    const Arm *first = arm;
+    while (first->previous)
+        first = first->previous;
+    const Token *guard = token_at(scan->tokens, first->directive.start);
+    const Token *at = guard[-1].in_directive || token_in(guard - 1, " ; { } ") ? guard : token_statement_start(guard - 1);
     for (; at->start < arm->body.end; at++) {
-        has_text |= at->kind == TOKEN_STRING && at->start >= arm->body.start && !token_is(at - 1, "include");
-        if (!found && at->kind == TOKEN_NAME && (at < guard || at->start >= arm->body.start) &&
+        if (at == guard)
+            at = token_at(scan->tokens, arm->body.start);
+        if (at->start < arm->body.end && at->kind == TOKEN_NAME && is_written(at) &&
             (has_word(at, KEY_WORDS) || (names->count && map_find(names, KEY_OF(token_sym(at))))))
-            found = at;
+            return has_string(scan, arm) ? at : NULL;
+        if (!at->kind)
+            break;
     }
-    return has_text ? found : NULL;
+    return NULL;
+}
+
+static bool is_used_between(const Token *name, const Token *from, const Token *end)
+{
+    while (from < end && (from->length != name->length || memcmp(from->text, name->text, name->length) != 0))
+        from++;
+    return from < end;
 }
 
 static void judge_function_arms(Scan *scan, const Token *end)
@@ -177,7 +201,8 @@ static void judge_function_arms(Scan *scan, const Token *end)
     }
     for (uint32_t i = scan->first_arm; i < scan->outline->arms.count; i++) {
         Arm *arm = scan->outline->arms.items[i];
-        if (has_word(scan->function_name, KEY_WORDS) || key_name_in(scan, arm, &given_to_client))
+        const Token *name = key_name_in(scan, arm, &given_to_client);
+        if (has_word(scan->function_name, KEY_WORDS) || (name && is_used_between(name, token_at(scan->tokens, arm->body.end), end)))
             arm->key_subject = token_sym(scan->function_name);
     }
 }

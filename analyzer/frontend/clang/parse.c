@@ -83,6 +83,22 @@ static void note_missing(Parse *parse, Sym message)
         PUSH(parse->arena, parse->missing, sym_n(message + 1, (size_t)(end - message - 1)));
 }
 
+static Sym clash_in(const Parse *parse, CXDiagnostic diagnostic, Sym message)
+{
+    if (!parse->repairs.all.count || !(strstr(message, "redefinition") || strstr(message, "conflict") || !strncmp(message, "reference to", strlen("reference to"))))
+        return NULL;
+    CXDiagnosticSet notes = cx.getChildDiagnostics(diagnostic);
+    for (unsigned i = 0; i < cx.getNumDiagnosticsInSet(notes); i++) {
+        CXSourceLocation place = cx.getDiagnosticLocation(cx.getDiagnosticInSet(notes, i));
+        CXFile file = NULL;
+        cx.getFileLocation(place, &file, NULL, NULL, NULL);
+        Token name = token_spelled_at(parse, place);
+        if (file == parse->prelude)
+            return token_sym(&name);
+    }
+    return NULL;
+}
+
 static void read_faults(Parse *parse)
 {
     CXDiagnosticSet all = cx.getDiagnosticSetFromTU(parse->tree);
@@ -93,6 +109,7 @@ static void read_faults(Parse *parse)
         parse->has_errors = true;
         Fault fault = {.message = cx_sym(cx.getDiagnosticSpelling(diagnostic))};
         note_missing(parse, fault.message);
+ fault.clash = clash_in(parse, diagnostic, fault.message);
         CXSourceLocation place = cx.getDiagnosticLocation(diagnostic);
         CXFile file = NULL;
         cx.getSpellingLocation(place, &file, NULL, NULL, &fault.offset);
@@ -152,6 +169,7 @@ bool parse_again(Parse *parse)
     parse->sources_by_file = parse->global_names = (Map){0};
     parse->top.count = parse->expansions.count = parse->faults.count = parse->missing.count = 0;
     parse->has_errors = false;
+ parse->has_standard_headers = parse->repairs.needs_standard_headers;
     EACH(source, parse->sources) {
         source->handle = cx.getFile(parse->tree, source->path);
         source->tokens = (TokenList){0};

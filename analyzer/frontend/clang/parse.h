@@ -25,6 +25,7 @@ typedef struct {
     uint32_t offset;
     Source *used_in; /* where that text is used */
     uint32_t used_at;
+    Sym clash; /* the name in the prelude that it conflicts with; may be NULL */
 } Fault;
 
 /* In the order in which one gives way to the next. */
@@ -64,6 +65,7 @@ typedef struct {
     /* Of the latest parse. */
     CXTranslationUnit tree;
     CXFile prelude;
+ bool has_standard_headers;
     Map sources_by_file;
     CursorList top;        /* the main file's declarations */
     CursorList expansions; /* of macros in the project's text */
@@ -114,6 +116,8 @@ typedef enum { COVER_WHOLE, COVER_DEGRADED, COVER_LOST } Cover;
 Cover coverage_take(Parse *parse);
 /* The first name in the definition that the tree does not account for; NULL when there is none. */
 const Token *coverage_first_lost(Parse *parse, Source *source, CXCursor definition, Span span);
+/* Whether the variable of this name, in the main file, was dropped or has no type. */
+bool coverage_lacks_variable(const Token *name);
 /* Adds the main file's lost code that is in no function. */
 void coverage_add_gaps(Parse *parse, Unit *unit);
 /* Why the code at this token was lost, in words. */

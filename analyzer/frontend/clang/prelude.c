@@ -13,11 +13,13 @@ static const char *const CXX_HEADERS[] = {
     "stdexcept",  "string", "string_view", "unordered_map", "unordered_set", "vector",
 };
 
+/* As a string it picks one of the many overloads that its conversion to anything would leave open. */
 static const char ANY_CLASS[] =
+    "#include <string>\n"
     "#define $constructor(name) template <class... $A> name($A &&...);\n"
     "#define $binary(op) template <class $L, class $R> friend $any &operator op($L &&, $R &&) { throw 0; }\n"
     "#define $method(name) template <class... $T, class... $A> $any &name($A &&...) const;\n"
-    "struct $any {\n"
+    "struct $any : std::string {\n"
     "$constructor($any) template <class $T> operator $T &() const; explicit operator bool() const;\n"
     "$any *operator->() const; $any &operator*() const; $any &operator++(); $any &operator++(int);\n"
     "$any *begin() const; $any *end() const; $method(operator())\n"
@@ -50,7 +52,7 @@ static void write_any_class(Parse *parse, Buffer *out)
                 if (token_is(token, ".") || token_is(token, "->"))
                     write_member(out, &written, parse->arena, token + 1, templates);
         }
-    buffer_puts(out, "};\n");
+    buffer_puts(out, "};\nnamespace std { string to_string(const $any &); }\n");
 }
 
 /* Libraries name their own numbers and characters after the standard ones: `gchar`, `apr_uint32_t`. */

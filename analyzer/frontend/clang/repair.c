@@ -98,19 +98,29 @@ static void add_declaring_macro(Lesson *lesson, const Token *name)
 static bool stands_for_nothing(const Token *name)
 {
     const Token *next = name + 1;
+    if (name->in_directive && next->starts_line)
+        return false;
     while (next->in_directive && !name->in_directive)
         next++;
     if (token_in(name - 1, " class struct "))
         return token_is_identifier(next) && token_in(next + 1, " { : final ");
-    if (token_is(name - 1, ")") || token_is_identifier(name - 1))
-        if (!name[-1].in_directive && token_in(next, " ; { , = ) "))
-            return token_is(name - 1, ")") || name[-2].kind == TOKEN_NAME || token_in(name - 2, " * & ");
+    bool follows_declarator = token_is(name - 1, ")") || (token_is_identifier(name - 1) && !token_is(name - 2, "define") &&
+                                                          (name[-2].kind == TOKEN_NAME || token_in(name - 2, " * & ")));
+    if (follows_declarator && name[-1].in_directive == name->in_directive && token_in(next, " ; { , = ) "))
+        return true;
+    if (name->starts_line && next->starts_line && starts_statement(name) && token_looks_like_macro(next))
+        return true;
     if (token_starts_declaration(next))
         return !token_in(next, " const volatile ") || next[1].kind == TOKEN_NAME;
-    return token_in(next, " } ")
-               ? starts_statement(name) && name->starts_line
-               : !next->kind || (token_is_identifier(next) &&
-                                 (next[1].kind == TOKEN_NAME || token_in(next + 1, " * & ")));
+    if (!next->kind || token_is(next, "}"))
+        return starts_statement(name) && token_in(name - 1, " ; } ");
+    return token_is_identifier(next) && (next[1].kind == TOKEN_NAME || token_in(next + 1, " * & "));
+}
+
+/* `later` is the second of the string and its neighbour. A directive ends with its line. */
+static bool is_text_beside(const Token *text, const Token *later)
+{
+    return text->kind == TOKEN_STRING && !(later->starts_line && later[-1].in_directive) && !token_is(text - 1, "extern");
 }
 
 /* True when the token is taken for an unknown macro. */
@@ -118,7 +128,7 @@ static bool learn_macro(Lesson *lesson, const Source *source, const Token *name,
 {
     if (!token_looks_like_macro(name) || token_in(name - 1, " define . -> :: # ## "))
         return false;
-    bool beside_text = name[-1].kind == TOKEN_STRING || name[1].kind == TOKEN_STRING;
+    bool beside_text = is_text_beside(name - 1, name) || is_text_beside(name + 1, name + 1);
     bool has_arguments = token_is(name + 1, "(");
     if (!(has_arguments ? in_declaration : beside_text || stands_for_nothing(name)) ||
         is_expanded(lesson, source, name))
@@ -183,31 +193,22 @@ static void learn_syntax(Lesson *lesson, const Fault *fault, const Token *token)
             return;
 }
 
+/* A qualified name is left alone: it may be a nested class, which the prelude cannot define. */
 static void learn_incomplete(Lesson *lesson, Sym message)
 {
     Parse *parse = lesson->parse;
     Sym type = last_quoted(message);
-    TokenList words = tokens_of(parse->arena, (Text){type, (uint32_t)sym_length(type)});
-    const Token *at = words.items;
+    const Token *at = tokens_of(parse->arena, (Text){type, (uint32_t)sym_length(type)}).items;
     while (token_in(at, " const volatile "))
         at++;
-    const char *keyword = token_is(at, "union") ? "union" : "struct";
+    bool is_union = token_is(at, "union");
     at += token_in(at, " struct union class ");
-    Buffer text = {0};
-    int depth = 0;
-    for (; token_is_identifier(at) && token_is(at + 1, "::"); at += 2, depth++)
-        buffer_printf(&text, "namespace %s { ", token_sym(at));
-    /* With its scope unknown, a qualified name may be a nested class, which cannot be defined here. */
-    if (token_is_identifier(at) && !at[1].kind && !depth) {
-        Sym name = token_sym(at);
-        buffer_printf(&text,
-                      parse->job->is_cxx && *keyword == 's' ? "%s %s : $any { $constructor(%s) };"
-                                                            : "%s %s { long $%s; };",
-                      keyword, name, name);
-        lesson->learned |=
-            stand_in_add(parse, sym_printf("struct %s", name), STAND_IN_DEFINITION, sym(text.data));
-    }
-    buffer_free(&text);
+    if (!token_is_identifier(at) || at[1].kind)
+        return;
+    Sym name = token_sym(at);
+    Sym text = parse->job->is_cxx && !is_union ? sym_printf("struct %s : $any { $constructor(%s) };", name, name)
+                                               : sym_printf("%s %s {};", is_union ? "union" : "struct", name);
+    lesson->learned |= stand_in_add(parse, sym_printf("struct %s", name), STAND_IN_DEFINITION, text);
 }
 
 static void withdraw(Lesson *lesson, Sym name)
@@ -233,11 +234,11 @@ static bool names_unknown(Sym message, const Token *token)
 static void learn_name(Lesson *lesson, const Fault *fault, const Token *token)
 {
     Parse *parse = lesson->parse;
-    if (learn_macro(lesson, fault->source, token, false))
+    bool is_cast_operand = token_is(token - 1, ")") && starts(fault->message, "use of");
+    if (!is_cast_operand && learn_macro(lesson, fault->source, token, false))
         return;
     Sym name = usage_qualified_name(token);
-    if (parse->job->is_cxx && (name == SYM("std") || starts(name, "std$$")) &&
-        !parse->repairs.needs_standard_headers) {
+    if (parse->job->is_cxx && (name == SYM("std") || starts(name, "std$$")) && !parse->has_standard_headers) {
         lesson->learned = parse->repairs.needs_standard_headers = true;
         return;
     }
@@ -249,26 +250,45 @@ static void learn_name(Lesson *lesson, const Fault *fault, const Token *token)
         lesson->learned |= stand_in_add(parse, name, STAND_IN_TYPE, NULL);
 }
 
+/* clang drops a cast that it cannot do, with its operand. A call of `$cast` has the same type. */
+static void learn_cast(Lesson *lesson, Source *source, const Token *cast)
+{
+    memcpy(memset(source->text + cast->start, ' ', cast->length), "$cast", strlen("$cast"));
+    stand_in_add(lesson->parse, SYM("$cast"), STAND_IN_DEFINITION, SYM("template <class $T, class $A> $T $cast($A &&);"));
+    lesson->learned = true;
+}
+
+/* It drops a subscript too, but keeps a call. The file's own text still tells which it was. */
+static void learn_subscript(Lesson *lesson, Source *source, const Token *open)
+{
+    const Token *close = open;
+    for (int depth = 1; depth && close->kind; depth += token_is(close, "[") - token_is(close, "]"))
+        close++;
+    if (!close->kind)
+        return;
+    source->text[open->start] = '(';
+    source->text[close->start] = ')';
+    lesson->learned = true;
+}
+
 static void learn_from(Lesson *lesson, const Fault *fault)
 {
     Sym message = fault->message;
-    const Token *token =
-        fault->source ? token_at(source_tokens(lesson->parse, fault->source), fault->offset) : NULL;
-    if (strstr(message, "redefinition") || starts(message, "conflicting types") ||
-        strstr(message, "is ambiguous") || strstr(message, "conflicts with")) {
-        const char *quote = strchr(message, '\'');
-        Sym name = token ? token_sym(token) : quote ? sym_n(quote + 1, strcspn(quote + 1, "'")) : SYM("");
-        if (starts(message, "redefinition") || strncmp(message, "use of overloaded", 17) != 0)
-            withdraw(lesson, name);
-        if (starts(message, "redefinition"))
-            withdraw(lesson, sym_printf("struct %s", name));
-    } else if (!token) {
+    if (fault->clash) {
+        withdraw(lesson, fault->clash);
+        withdraw(lesson, sym_printf("struct %s", fault->clash));
+    }
+    if (fault->clash || !fault->source)
         return;
-    } else if (token_is_identifier(token) && names_unknown(message, token)) {
+    const Token *token = token_at(source_tokens(lesson->parse, fault->source), fault->offset);
+    if (token_is_identifier(token) && names_unknown(message, token)) {
         learn_name(lesson, fault, token);
+    } else if (token_in(token, " static_cast dynamic_cast const_cast reinterpret_cast ") && strstr(message, "cast")) {
+        learn_cast(lesson, fault->source, token);
+    } else if (token_is(token, "[") && !token->in_directive && strstr(message, "subscript") && !strstr(message, "incomplete")) {
+        learn_subscript(lesson, fault->source, token);
     } else if (strstr(message, "incomplete")) {
-        if (!learn_macro(lesson, fault->source, token - 1, false) &&
-            !starts(message, "incomplete definition"))
+        if (!learn_macro(lesson, fault->source, token - 1, false) && !starts(message, "incomplete definition"))
             learn_incomplete(lesson, message);
         fault->source->has_errors = true;
     } else if (strstr(message, "expected") || strstr(message, "specifier") || strstr(message, "parameter")) {
@@ -276,14 +296,37 @@ static void learn_from(Lesson *lesson, const Fault *fault)
     }
 }
 
+/* A variable has no type when its value has an error. In a condition clang then drops it whole. */
+static void retype_variables(Lesson *lesson, Source *source)
+{
+    TokenList tokens = source_tokens(lesson->parse, source);
+    EACH(keyword, tokens) {
+        const Token *name = keyword + 1;
+        if (!token_is(keyword, "auto"))
+            continue;
+        while (token_in(name, " * & && const "))
+            name++;
+        if (!token_is(name + 1, "=") || !coverage_lacks_variable(name))
+            continue;
+        memcpy(source->text + keyword->start, "$any", keyword->length);
+        stand_in_add(lesson->parse, SYM("$any"), STAND_IN_DEFINITION, SYM(""));
+        lesson->learned = true;
+    }
+}
+
 bool repair_learn(Parse *parse)
 {
     Lesson lesson = {.parse = parse};
+    if (parse->job->is_cxx && (parse->missing.count || parse->job->lacks_context))
+        parse->repairs.needs_standard_headers = true;
     EACH(fault, parse->faults)
         learn_from(&lesson, fault);
     parse->sources.items->has_errors = true;
     EACH(source, parse->sources)
         if (source->has_errors)
             lesson.learned |= usage_learn(parse, source, &lesson.unknown);
+    /* Only as a last resort, since a stand-in may yet give the variable its own type. */
+    if (!lesson.learned && parse->job->is_cxx)
+        retype_variables(&lesson, parse->sources.items);
     return lesson.learned;
 }

@@ -10,7 +10,7 @@ static const struct {
     uint16_t flags;
     unsigned element; /* the template argument */
 } containers[] = {
-    {" basic_string basic_string_view ", T_TEXT, 0, 0},
+    {" string string_view ", T_TEXT, 0, 0},
     {" vector list deque array span initializer_list set multiset forward_list ", T_LIST, 0, 0},
     {" unordered_set unordered_multiset ", T_LIST, TF_UNORDERED, 0},
     {" map multimap ", T_MAP, 0, 1},
@@ -187,8 +187,6 @@ static Type describe_class(Walker *w, CXType type, CXCursor declaration, Sym ali
         result.flags |= plain.kind == CXType_Record && is_padded(w, plain) ? TF_PADDED : 0;
     } else if (alias && result.kind == T_RECORD) {
         name = alias;
-    } else if (!strncmp(name, "std::basic_", 11)) {
-        name = sym_printf("std::%s", name + 11);
     }
     result.reference = name == SYM("$any") ? NULL : c_name(w, (Span){0}, name);
     return result;

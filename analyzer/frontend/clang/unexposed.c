@@ -57,7 +57,8 @@ static Node *lower_unchecked_postfix(Walker *w, Span span, CursorList operands, 
     while (token_is(mark, ")") && token_end(mark) < span.end)
         mark++;
     bool is_function = first->type && first->type->kind == T_FUNCTION;
-    if (in_macro ? is_function : token_is(mark, "("))
+    bool is_subscript = w->source->given->text.data[mark->start] == '[';
+    if (in_macro ? is_function : token_is(mark, "(") && !is_subscript)
         return c_call_node(w, span, first,
                            c_arguments(w, operands.items + 1, operands.count - 1, (CXType){0}));
     Sym member = operands.count == 1 && token_in(mark, " . -> ") ? c_member_name_after(w, first, span) : NULL;
@@ -70,7 +71,7 @@ static Node *lower_unchecked_postfix(Walker *w, Span span, CursorList operands, 
     for (uint32_t i = 1; i < operands.count; i++)
         PUSH(&w->scratch, kids, c_expression(w, operands.items[i]));
     if (!in_macro && kids.count == 2)
-        return c_binary(w, span, token_is(mark, "[") ? "[]" : token_sym(mark), first, kids.items[1]);
+        return c_binary(w, span, is_subscript ? "[]" : token_sym(mark), first, kids.items[1]);
     return c_node(w, !in_macro && kids.count == 3 && token_is(mark, "?") ? N_CHOICE : N_OPAQUE, span, kids);
 }
 

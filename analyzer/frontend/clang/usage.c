@@ -128,6 +128,5 @@ bool usage_learn(Parse *parse, Source *source, const Map *unknown)
             learned |= learn_use(parse, source, first, last);
         first = last;
     }
-    source->tokens = (TokenList){0};
     return learned;
 }

@@ -3,7 +3,7 @@
 #include "frontend/clang/workers.h"
 #include "ir/codec.h"
 
-enum { MAX_ROUNDS = 6, MAX_CONFIGURATIONS = 4 };
+enum { MAX_ROUNDS = 8, MAX_CONFIGURATIONS = 4 };
 
 typedef struct {
     Parse parse;
