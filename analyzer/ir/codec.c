@@ -252,6 +252,7 @@ typedef struct {
     Table symbols, types, functions, classes;
     uint32_t offset;
     unsigned depth;
+    Table around; /* the functions and classes whose insides are being read */
 } Reader;
 
 typedef struct {
@@ -357,6 +358,14 @@ static SourceFile *get_file(Reader *reader)
     return file;
 }
 
+/* A definition that held itself would send any walk of the IR round for ever. */
+static bool expect_definition(Reader *reader, const void *definition)
+{
+    EACH(outer, reader->around)
+        expect(reader, *outer != definition);
+    return expect(reader, definition);
+}
+
 static Node *get_node(Reader *reader);
 static Function *get_function(Reader *reader);
 
@@ -374,7 +383,7 @@ static FunctionList get_functions(Reader *reader)
     FunctionList functions = {0};
     for (uint32_t left = get_count(reader); left && !reader->failed; left--) {
         Function *function = get_function(reader);
-        if (expect(reader, function))
+        if (expect_definition(reader, function))
             PUSH(&reader->unit->arena, functions, function);
     }
     return functions;
@@ -414,6 +423,7 @@ static Class *get_class(Reader *reader)
     class_->file = get_file(reader);
     class_->span = get_span(reader);
     class_->flags = get_at_most(reader, UINT32_MAX);
+    PUSH(&reader->scratch, reader->around, class_);
     class_->bases = get_nodes(reader);
     for (uint32_t left = get_count(reader); left && !reader->failed; left--) {
         Member member = {.name = get_symbol(reader)};
@@ -424,6 +434,7 @@ static Class *get_class(Reader *reader)
         PUSH(&reader->unit->arena, class_->members, member);
     }
     class_->methods = get_functions(reader);
+    reader->around.count--;
     reader->depth--;
     return class_;
 }
@@ -482,11 +493,13 @@ static Function *get_function(Reader *reader)
     function->span = get_span(reader);
     function->name_span = get_span(reader);
     function->body_span = get_span(reader);
+    PUSH(&reader->scratch, reader->around, function);
     get_parameters(reader, function);
     function->result = get_type(reader);
     function->decorators = get_nodes(reader);
     get_problem(reader, function);
     get_body(reader, stored);
+    reader->around.count--;
     reader->depth--;
     return function;
 }
@@ -497,10 +510,10 @@ static void get_operands(Reader *reader, Node *node)
         node->number = get_signed(reader);
     } else if (node->kind == N_FUNCTION) {
         node->function = get_function(reader);
-        expect(reader, node->function);
+        expect_definition(reader, node->function);
     } else if (node->kind == N_CLASS) {
         node->class_ = get_class(reader);
-        expect(reader, node->class_);
+        expect_definition(reader, node->class_);
     } else {
         NodeList kids = get_nodes(reader);
         node->kids = kids.items;
@@ -549,6 +562,8 @@ const Node *codec_decode_body(Function *function, const void *bytes, size_t size
     PUSH(&reader.scratch, reader.functions, function);
     if (function->owner)
         PUSH(&reader.scratch, reader.classes, function->owner);
+    PUSH(&reader.scratch, reader.around, function);
+    PUSH(&reader.scratch, reader.around, function->owner);
     Function state = {0};
     get_problem(&reader, &state);
     const Node *body = get_node(&reader);

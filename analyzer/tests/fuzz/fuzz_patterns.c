@@ -6,6 +6,8 @@
 #include "link/match.h"
 #include "tests/fuzz/input.h"
 
+/* Interned text is never freed, and long inputs would fill the memory with it. */
+enum { MAX_INPUT = 300 };
 enum { MAX_DEPTH = 3, KINDS = PART_UNKNOWN + 1, CHARS = CHARS_TOKEN + 1, WIDTHS = 8 };
 
 /* A line for each part, whose first two bytes choose its form. An empty line ends a list of parts. */
@@ -31,6 +33,8 @@ static Template take_template(Arena *arena, Text *input, int depth)
 
 void fuzz(Arena *arena, Text input)
 {
+    if (input.length > MAX_INPUT)
+        return;
     const char *pattern = take_line(arena, &input);
     const char *text = take_line(arena, &input);
     path_matches(pattern, text);
@@ -43,5 +47,7 @@ void fuzz(Arena *arena, Text input)
     template_has_prefix(template, pattern);
     bool matches = template_matches(template, text, strlen(text));
     REQUIRE(matches == (matcher_find(matcher_new(arena, &template, 1), text, strlen(text)) == 0));
+    REQUIRE(matches ==
+            template_split(template, text, strlen(text), NEW_ARRAY(arena, size_t, template.count)));
     REQUIRE(!matches || strlen(text) >= template_width(template).least);
 }

@@ -1,5 +1,5 @@
-/* The language server's frames, memcached's list of keys, and a server's URL. Nothing is connected to. */
-#include "audit/backend.h"
+/* The language server's frames and a server's URL. Nothing is connected to. */
+#include "audit/url.h"
 #include "lsp/wire.h"
 #include "tests/fuzz/input.h"
 
@@ -23,8 +23,6 @@ static unsigned count_messages(Text bytes, size_t piece)
 void fuzz(Arena *arena, Text input)
 {
     REQUIRE(count_messages(input, input.length) == count_messages(input, 3));
-    Entry entry;
-    metadump_parse(arena, input.data, &entry);
     Address address;
     Error error;
     if (address_parse(arena, input.data, NULL, &address, &error))
