@@ -30,7 +30,6 @@ enum {
     MAX_DRAFT_SECONDS = 60 * 60,
 };
 
-#define SUFFIX ".keylint-cache"
 
 typedef struct {
     uint64_t stamp;      /* the build and the salt */
@@ -127,7 +126,7 @@ Cache *cache_open(const char *folder, const char *root, uint64_t salt)
     pthread_mutex_init(&cache->lock, NULL);
     cache->folder = arena_printf(&cache->arena, "%s", folder);
     cache->path =
-        arena_printf(&cache->arena, "%s/%016" PRIx64 SUFFIX, folder, hash_bytes(root, strlen(root)));
+        arena_printf(&cache->arena, "%s/%016" PRIx64 CACHE_FILE_SUFFIX, folder, hash_bytes(root, strlen(root)));
     cache->stamp = salt;
     dl_iterate_phdr(hash_notes, &cache->stamp);
     map_file(cache);
@@ -193,14 +192,14 @@ static void prune_folder(Cache *cache)
     struct stat status;
     for (const struct dirent *item = readdir(folder); item; item = readdir(folder)) {
         const char *path = path_join(&cache->arena, cache->folder, item->d_name);
-        if (strstr(item->d_name, SUFFIX) && stat(path, &status) == 0)
+        if (strstr(item->d_name, CACHE_FILE_SUFFIX) && stat(path, &status) == 0)
             PUSH(&cache->arena, neighbours, (Neighbour){path, status.st_mtime, status.st_size});
     }
     SORT(neighbours, newest_first);
     off_t total = 0;
     EACH(file, neighbours) {
         time_t lifetime =
-            strcmp(path_extension(file->path), SUFFIX) == 0 ? MAX_IDLE_SECONDS : MAX_DRAFT_SECONDS;
+            strcmp(path_extension(file->path), CACHE_FILE_SUFFIX) == 0 ? MAX_IDLE_SECONDS : MAX_DRAFT_SECONDS;
         total += file->size;
         if (total > MAX_FOLDER_BYTES || time(NULL) - file->written > lifetime)
             unlink(file->path);

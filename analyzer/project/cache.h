@@ -5,6 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Files in the folder with this in their name are removed when they are old, or the folder is large. */
+#define CACHE_FILE_SUFFIX ".keylint-cache"
+
 typedef struct Cache Cache;
 
 typedef struct {

@@ -139,6 +139,7 @@ static void open_cache(Program *program)
     /* Of the configuration, only its rows bear on what is cached: they decide which files are seeds. */
     char *rows = cJSON_PrintUnformatted(configured_rows(program));
     program->cache = cache_open(folder, program->scope.root, rows ? hash_bytes(rows, strlen(rows)) : 0);
+    program->cache_folder = folder;
     cJSON_free(rows);
 }
 

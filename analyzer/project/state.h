@@ -94,6 +94,7 @@ struct Program {
     Apis *apis;
     ClangSession *clang;
     Cache *cache;
+    const char *cache_folder; /* NULL with no cache */
 
     /* What the walk found, each in path order. */
     FileList files, foreign, unread_folders;

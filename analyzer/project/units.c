@@ -46,6 +46,11 @@ static bool caches_units(const Program *program)
     return program->cache && !program->options.exhaustive;
 }
 
+const char *program_cache_folder(const Program *program)
+{
+    return caches_units(program) ? program->cache_folder : NULL;
+}
+
 static uint64_t unit_key(Program *program, SourceFile *file)
 {
     uint64_t flags = file->language == LANG_C ? clang_fingerprint(program, file) : 0;

@@ -173,6 +173,10 @@ static Node *lower_plain_call(Walker *w, CXCursor cursor, Span span, CursorList 
     Node *callee = c_expression(w, operands.items[0]);
     CXCursor function = cx.getCursorReferenced(cursor);
     CXType prototype = cx.getCursorType(cx_is_function(function.kind) ? function : operands.items[0]);
+    /* A forwarding reference binds to anything, so only the template says what is meant to be written. */
+    CXCursor pattern = cx.getSpecializedCursorTemplate(function);
+    if (pattern.kind == CXCursor_FunctionTemplate)
+        prototype = cx.getCursorType(pattern);
     if (cx_is_function(function.kind) && is_stand_in(w->parse, function))
         prototype = (CXType){0};
     Node *call =

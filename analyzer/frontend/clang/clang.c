@@ -1,6 +1,8 @@
 /* Lowers a C or C++ file: plans its job, hands that to a worker, and decodes the answer. */
 #include "frontend/clang/clang.h"
 
+#include <unistd.h>
+
 #include "base/hash.h"
 #include "base/path.h"
 #include "frontend/clang/install.h"
@@ -64,59 +66,6 @@ uint64_t clang_fingerprint(Program *program, SourceFile *file)
     return hash_mix(hash, given.listed);
 }
 
-static bool is_header(const SourceFile *file)
-{
-    return !strchr("cC", path_extension(file->path)[1]);
-}
-
-static bool is_cxx(const Plan *plan)
-{
-    const char *extension = path_extension(plan->file->path);
-    bool cxx = strcmp(extension, ".c") != 0;
-    if (!strcmp(extension, ".h") || !strcmp(extension, ".inc") || !strcmp(extension, ".def")) {
-        cxx = false;
-        EACH(outline, plan->outlines)
-            cxx |= (*outline)->looks_cxx;
-    }
-    EACH(flag, plan->given.flags)
-        if (!strncmp(*flag, "-x", 2) && (plan->given.listed || !is_header(plan->file)))
-            cxx = strstr(*flag, "++") != NULL;
-    return cxx;
-}
-
-static void add_arguments(Plan *plan, const ClangInstall *install)
-{
-    Job *job = &plan->job;
-    bool cxx20 = false;
-    EACH(outline, plan->outlines)
-        cxx20 |= (*outline)->looks_cxx20;
-    const char *const standard[] = {
-        job->is_cxx ? "-xc++" : "-xc",
-        !job->is_cxx ? "-std=gnu17"
-        : cxx20      ? "-std=gnu++20"
-                     : "-std=gnu++17",
-        "--no-default-config",
-        "-resource-dir",
-        install->resources,
-        "-ferror-limit=0",
-        "-fno-spell-checking",
-        "-Wno-everything",
-    };
-    SymList planned = job->arguments;
-    job->arguments = (SymList){0};
-    for (size_t i = 0; i < COUNT_OF(standard); i++)
-        PUSH(plan->arena, job->arguments, sym(standard[i]));
-    if (!plan->given.listed)
-        PUSH(plan->arena, job->arguments, SYM("-D_GNU_SOURCE"));
-    EACH(flag, plan->given.flags) {
-        bool other_standard = !strncmp(*flag, "-std=", 5) && (strstr(*flag, "++") != NULL) != job->is_cxx;
-        if (!other_standard && strncmp(*flag, "-x", 2) != 0)
-            PUSH(plan->arena, job->arguments, *flag);
-    }
-    EACH(flag, planned)
-        PUSH(plan->arena, job->arguments, *flag);
-}
-
 static void note_dependencies(Plan *plan, const Answer *answer)
 {
     program_depend(plan->program, plan->file, plan->job.library);
@@ -151,11 +100,15 @@ static Unit *lower_planned(Plan *plan, const ClangInstall *install)
     plan->job.lacks_context = is_header(plan->file);
     plan_includes(plan);
     plan_guards(plan);
-    plan->job.is_cxx = is_cxx(plan);
-    add_arguments(plan, install);
+    plan_arguments(plan, install->resources);
 
     Answer answer;
     Sym failure = workers_run(&session->workers, plan->arena, &plan->job, &answer);
+    /* A damaged file in the cache must not cost the answer. */
+    if (failure && unlink(plan->job.preamble.path) == 0) {
+        plan->job.preamble.path = SYM("");
+        failure = workers_run(&session->workers, plan->arena, &plan->job, &answer);
+    }
     if (failure)
         return failed_unit(plan->file, failure);
     note_dependencies(plan, &answer);

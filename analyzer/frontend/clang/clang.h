@@ -14,6 +14,8 @@ void clang_session_close(ClangSession *session);
 void clang_session_limit(ClangSession *session, unsigned seconds);
 /* Supplied by project/. */
 ClangSession *program_clang(const Program *program);
+/* NULL when nothing is to be kept between runs. */
+const char *program_cache_folder(const Program *program);
 
 /* Covers what a file's unit depends on besides its text and what program_depend() was told: its flags, and
  * the names of the project's headers. It starts no worker. */

@@ -26,7 +26,8 @@ static Token *token_of(const Marking *marking, CXSourceLocation place)
 }
 
 /* Marks from `first` up to the place. */
-static void mark_until(const Marking *marking, Token *first, CXSourceLocation end, uint8_t set, uint8_t cleared)
+static void mark_until(const Marking *marking, Token *first, CXSourceLocation end, uint8_t set,
+                       uint8_t cleared)
 {
     const Token *last = token_of(marking, end);
     for (Token *at = first; at && last && at < last; at++)
@@ -39,7 +40,7 @@ static void mark_extent(const Marking *marking, CXCursor cursor, uint8_t set, ui
     Token *first = token_of(marking, cx.getRangeStart(extent));
     mark_until(marking, first, cx.getRangeEnd(extent), set, cleared);
     if (first)
-        first->notes |= COVERED;
+        first->notes |= set;
 }
 
 static void mark_declaration(Marking *marking, CXCursor cursor, CXCursor parent)
@@ -55,20 +56,37 @@ static void mark_declaration(Marking *marking, CXCursor cursor, CXCursor parent)
                    DECLARED | (cx_is_function(cursor.kind) ? IN_FUNCTION : 0), 0);
 }
 
+static enum CXChildVisitResult stop(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)cursor;
+    (void)parent;
+    (void)data;
+    return CXChildVisit_Break;
+}
+
 /* What clang could not check still names the member or the variable that it ends in. */
 static void mark_last_name(Marking *marking, CXCursor cursor)
 {
-    Token *last = token_of(marking, cx.getRangeEnd(cx.getCursorExtent(cursor)));
-    if (last && last[-1].kind == TOKEN_NAME && token_in(last - 2, " . -> :: template "))
-        last[-1].notes |= COVERED;
+    CXSourceRange extent = cx.getCursorExtent(cursor);
+    Token *first = token_of(marking, cx.getRangeStart(extent));
+    Token *end = token_of(marking, cx.getRangeEnd(extent));
+    if (first && end <= first + 1)
+        first->notes |= COVERED;
+    else if (end && (token_is(end - 2, "::") ||
+                     (token_in(end - 2, " . -> template ") && cx.visitChildren(cursor, stop, NULL))))
+        end[-1].notes |= COVERED;
 }
 
+/* In place of a condition that it dropped, clang puts an expression with a type and no operands. */
 static bool is_unchecked(CXCursor cursor)
 {
-    return cursor.kind == CXCursor_UnexposedExpr && cx.getCursorType(cursor).kind == CXType_Dependent;
+    return cursor.kind == CXCursor_UnexposedExpr &&
+           (cx.getCursorType(cursor).kind == CXType_Dependent ||
+            (!cx.visitChildren(cursor, stop, NULL) && !cx.Range_isNull(cx.getCursorExtent(cursor))));
 }
 
-/* An expression that clang checked accounts for all its text, but for the blocks and unchecked parts in it. */
+/* An expression that clang checked accounts for all its text, but for the blocks and unchecked parts in it.
+ */
 static enum CXChildVisitResult mark_cursor(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Marking *marking = data;
@@ -84,8 +102,9 @@ static enum CXChildVisitResult mark_cursor(CXCursor cursor, CXCursor parent, CXC
     } else {
         Token *token = token_of(marking, cx.getCursorLocation(cursor));
         if (token)
-            token->notes |= COVERED | (cursor.kind == CXCursor_VarDecl && cx.isInvalidDeclaration(cursor) ? TYPELESS : 0);
- if (cx.isDeclaration(cursor.kind))
+            token->notes |=
+                COVERED | (cursor.kind == CXCursor_VarDecl && cx.isInvalidDeclaration(cursor) ? TYPELESS : 0);
+        if (cx.isDeclaration(cursor.kind))
             mark_declaration(marking, cursor, parent);
     }
     return CXChildVisit_Recurse;
@@ -100,7 +119,8 @@ static void mark_tree(Marking *marking, CXCursor cursor)
 /* After these errors clang keeps the expression. */
 static bool is_harmless(const Fault *fault)
 {
-    static const char *const harmful[] = {"undeclared", "expected", "unknown type", "subscript", "no type named"};
+    static const char *const harmful[] = {"undeclared", "expected", "unknown type", "subscript",
+                                          "no type named"};
     for (size_t i = 0; i < COUNT_OF(harmful); i++)
         if (strstr(fault->message, harmful[i]) && !strstr(fault->message, "expected ';' after expression"))
             return false;
@@ -153,7 +173,8 @@ static void hide_preprocessed(Parse *parse, Source *source)
 static bool is_type_name(const Parse *parse, const Token *token)
 {
     const StandIn *stand_in = map_find(&parse->repairs.by_name, KEY_OF(token_sym(token)));
-    return token_is(token + 1, "::") || token_in(token - 1, " struct union enum class ~ namespace ") ||
+    return token_is(token + 1, "::") || token_in(token_statement_start(token), " using namespace typedef ") ||
+           token_in(token - 1, " struct union enum class ~ namespace ") ||
            (stand_in && stand_in->kind == STAND_IN_TYPE);
 }
 
@@ -216,7 +237,7 @@ Cover coverage_take(Parse *parse)
         return COVER_WHOLE;
     Marking marking = {.parse = parse, .source = parse->sources.items};
     source_tokens(parse, marking.source);
- EACH(cursor, parse->top)
+    EACH(cursor, parse->top)
         mark_tree(&marking, *cursor);
     hide_preprocessed(parse, marking.source);
     for (const Token *at = marking.source->tokens.items; (at = first_lost(parse, at, UINT32_MAX, 0)); at++)

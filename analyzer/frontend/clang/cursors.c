@@ -70,7 +70,8 @@ Sym c_plain_name(Walker *w, CXCursor declaration)
         return sym_printf("struct@%u", offset);
     }
     /* A library's `basic_string` goes by `string`. */
-    if (cx_is_class(declaration.kind) && !strncmp(name, "basic_", strlen("basic_")) && !c_project_source(w, declaration))
+    if (cx_is_class(declaration.kind) && !strncmp(name, "basic_", strlen("basic_")) &&
+        !c_project_source(w, declaration))
         name = sym(name + strlen("basic_"));
     const char *arguments = strchr(name, '<');
     return arguments && strncmp(name, "operator", strlen("operator")) != 0
@@ -81,7 +82,8 @@ Sym c_plain_name(Walker *w, CXCursor declaration)
 Sym c_full_name(Walker *w, CXCursor declaration)
 {
     Sym name = c_plain_name(w, declaration);
-    if (is_stand_in(w->parse, declaration))
+    if (is_stand_in(w->parse, declaration) &&
+        cx.getCursorSemanticParent(declaration).kind != CXCursor_Namespace)
         return stand_in_full_name(w->parse, name, cx_is_class(declaration.kind));
     /* In C a struct can share its name with a function or a variable, and is never inside another. */
     if (!w->parse->job->is_cxx) {
@@ -153,6 +155,15 @@ Node *c_typed(Node *node, const Type *type)
     return node;
 }
 
+void c_break_function(Walker *w, Span span, Sym problem)
+{
+    for (Function *function = w->function; function; function = function->parent) {
+        function->flags |= FN_BROKEN;
+        function->problem = problem;
+        function->problem_span = span;
+    }
+}
+
 bool c_enter(Walker *w, Span span)
 {
     if (w->depth < MAX_NESTING) {
@@ -160,10 +171,6 @@ bool c_enter(Walker *w, Span span)
         w->span = span;
         return true;
     }
-    for (Function *function = w->function; function; function = function->parent) {
-        function->flags |= FN_BROKEN;
-        function->problem = sym_printf("its syntax is nested deeper than the limit of %d", MAX_NESTING);
-        function->problem_span = span;
-    }
+    c_break_function(w, span, sym_printf("its syntax is nested deeper than the limit of %d", MAX_NESTING));
     return false;
 }

@@ -179,12 +179,25 @@ static void add_variable(Walker *w, CXCursor cursor)
     declare(w, declaration);
 }
 
+/* What clang makes from a template or a lambda, which are lowered as they are written. */
+static bool is_generated(CXCursor cursor)
+{
+    CXCursor pattern = cx.getSpecializedCursorTemplate(cursor);
+    if (cx.isDeclaration(pattern.kind))
+        return cx.equalLocations(cx.getCursorLocation(definition_of(pattern)),
+                                 cx.getCursorLocation(cursor)) ||
+               cx.equalLocations(cx.getCursorLocation(pattern), cx.getCursorLocation(cursor));
+    return cx_is_class(cursor.kind) && !strncmp(cx_name(cursor), "(lambda", strlen("(lambda"));
+}
+
 static void add_declaration(Walker *w, CXCursor cursor)
 {
     w->span = (Span){0};
     w->function = w->unit->top;
     w->owner = cx.getNullCursor();
     CXCursor scope = cx.getCursorSemanticParent(cursor);
+    if (w->parse->job->is_cxx && (is_generated(cursor) || is_generated(scope)))
+        return;
     Source *here = w->source;
     Source *scope_source =
         cx_is_class(scope.kind) && !cx_is_class(cursor.kind) ? c_project_source(w, scope) : NULL;

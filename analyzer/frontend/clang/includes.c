@@ -29,7 +29,7 @@ static const void *list_headers(Program *program, Arena *arena, Sym key)
         void **slot = map_slot(arena, &headers->by_name, KEY_OF(sym(path_name((*file)->path))));
         FileList *named = *slot = *slot ? *slot : NEW(arena, FileList);
         PUSH(arena, *named, *file);
-        if (!strchr("cC", path_extension((*file)->path)[1]))
+        if (is_header(*file))
             headers->hash = hash_mix(headers->hash, sym_hash((*file)->path));
     }
     return headers;
@@ -162,7 +162,11 @@ void plan_includes(Plan *plan)
         PUSH(plan->arena, plan->folders, *folder);
     for (uint32_t i = 0; i < plan->outlines.count; i++) {
         const SourceFile *from = program_find_file(plan->program, plan->job.sources.items[i].path);
-        EACH(include, plan->outlines.items[i]->includes)
-            reach(&search, resolve(&search, from, *include));
+        EACH(include, plan->outlines.items[i]->includes) {
+            SourceFile *header = resolve(&search, from, *include);
+            if (header)
+                map_add(plan->arena, &plan->found_in_project, KEY_OF(include->name));
+            reach(&search, header);
+        }
     }
 }

@@ -70,6 +70,9 @@ static void carry_job(Wire *wire, Job *job)
     CARRY(wire, job->is_cxx);
     CARRY(wire, job->lacks_context);
     carry_syms(wire, &job->arguments);
+    carry_sym(wire, &job->preamble.path);
+    carry_sym(wire, &job->preamble.text);
+    carry_syms(wire, &job->preamble.arguments);
     CARRY_COUNT(wire, job->sources);
     EACH(source, job->sources) {
         carry_sym(wire, &source->path);

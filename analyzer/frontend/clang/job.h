@@ -28,12 +28,28 @@ typedef struct {
 
 typedef LIST(Route) RouteList;
 
+/* What a C++ file may use without including, when a header that would have is missing. */
+#define STANDARD_CXX_INCLUDES                                                                                \
+    "#include <algorithm>\n#include <array>\n#include <chrono>\n#include <cstdio>\n#include <cstdlib>\n"     \
+    "#include <cstring>\n#include <functional>\n#include <iomanip>\n#include <iostream>\n#include <map>\n"   \
+    "#include <memory>\n#include <mutex>\n#include <optional>\n#include <set>\n#include <sstream>\n"         \
+    "#include <string>\n#include <string_view>\n#include <unordered_map>\n#include <unordered_set>\n"        \
+    "#include <vector>\n"
+
+/* See preamble.h. */
+typedef struct {
+    Sym path; /* "" for none */
+    Sym text;
+    SymList arguments;
+} Preamble;
+
 typedef struct {
     Sym library, root;
     uint32_t seconds;
     bool is_cxx;
     bool lacks_context; /* a header, or a file with a header missing: standard names may be undeclared */
     SymList arguments;
+    Preamble preamble;
     LIST(JobSource) sources; /* the file, then the project's headers that it may include */
     RouteList routes;
 } Job;

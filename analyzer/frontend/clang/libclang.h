@@ -30,7 +30,7 @@
     X(getTypeSpelling) X(getTypedefDeclUnderlyingType) X(getUnaryOperatorKindSpelling) \
     X(isConstQualifiedType) X(isCursorDefinition) X(isDeclaration) X(isExpression) \
     X(isFunctionTypeVariadic) X(isInvalidDeclaration) X(isPODType) X(isPreprocessing) X(isReference) \
-    X(isStatement) X(parseTranslationUnit2) X(visitChildren)
+    X(isStatement) X(parseTranslationUnit2) X(saveTranslationUnit) X(visitChildren)
 // clang-format on
 
 #define LIBCLANG_POINTER(name) __typeof__(clang_##name) *name;

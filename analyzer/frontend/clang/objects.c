@@ -64,8 +64,11 @@ Node *c_new_object(Walker *w, Span span, CXType of, NodeList arguments)
                    ? value
                    : c_typed(value, type);
     if (!class_name(type))
-        return arguments.count == 1 ? arguments.items[0]
-                                    : c_typed(c_node(w, N_OPAQUE, span, arguments), type);
+        return arguments.count == 1
+                   ? arguments.items[0]
+                   : c_typed(c_node(w, token_is(c_token_from(w, span.start), "{") ? N_LIST : N_OPAQUE, span,
+                                    arguments),
+                             type);
     Node *call = c_call_node(w, span, c_name(w, span, class_name(type)), arguments);
     return node_with_flags(c_typed(call, type), NF_NEW);
 }

@@ -106,7 +106,9 @@ static void read_include(Scan *scan, const Token *name, const Token *last)
     bool angled = token_is(name, "<");
     if (name > last || (!angled && name->kind != TOKEN_STRING))
         return;
-    Include include = {sym_n(name->text + 1, strcspn(name->text + 1, angled ? ">\n" : "\"\n")), angled};
+    Include include = {sym_n(name->text + 1, strcspn(name->text + 1, angled ? ">\n" : "\"\n")), angled,
+                       false};
+    include.guarded = scan->arm && scan->arm != scan->outline->arms.items[0];
     if (!scan->arm || !scan->arm->is_dead)
         PUSH(scan->arena, scan->outline->includes, include);
     scan->outline->looks_cxx |= angled && !strchr(include.name, '.');
@@ -157,7 +159,8 @@ static bool has_string(const Scan *scan, const Arm *arm)
 static bool is_written(const Token *name)
 {
     return token_in(name + 1, " = += << [ ") || token_is(name - 1, "define") ||
-           (token_is(name - 1, "(") && token_in(name + 1, " , + ")) || (token_is(name + 1, ".") && token_is(name + 2, "append"));
+           (token_is(name - 1, "(") && token_in(name + 1, " , + ")) ||
+           (token_is(name + 1, ".") && token_is(name + 2, "append"));
 }
 
 /* The first name that the arm writes, or that the statement around it does, which is in `names` or has a word
@@ -168,7 +171,8 @@ static const Token *key_name_in(const Scan *scan, const Arm *arm, const Map *nam
     while (first->previous)
         first = first->previous;
     const Token *guard = token_at(scan->tokens, first->directive.start);
-    const Token *at = guard[-1].in_directive || token_in(guard - 1, " ; { } ") ? guard : token_statement_start(guard - 1);
+    const Token *at =
+        guard[-1].in_directive || token_in(guard - 1, " ; { } ") ? guard : token_statement_start(guard - 1);
     for (; at->start < arm->body.end; at++) {
         if (at == guard)
             at = token_at(scan->tokens, arm->body.start);
@@ -202,7 +206,8 @@ static void judge_function_arms(Scan *scan, const Token *end)
     for (uint32_t i = scan->first_arm; i < scan->outline->arms.count; i++) {
         Arm *arm = scan->outline->arms.items[i];
         const Token *name = key_name_in(scan, arm, &given_to_client);
-        if (has_word(scan->function_name, KEY_WORDS) || (name && is_used_between(name, token_at(scan->tokens, arm->body.end), end)))
+        if (has_word(scan->function_name, KEY_WORDS) ||
+            (name && is_used_between(name, token_at(scan->tokens, arm->body.end), end)))
             arm->key_subject = token_sym(scan->function_name);
     }
 }

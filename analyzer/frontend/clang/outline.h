@@ -29,6 +29,7 @@ typedef struct Arm {
 typedef struct {
     Sym name;
     bool angled;
+    bool guarded; /* by more than what could be an include guard */
 } Include;
 
 typedef struct {

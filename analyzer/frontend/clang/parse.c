@@ -2,6 +2,7 @@
 #include "frontend/clang/parse.h"
 
 #include "base/path.h"
+#include "frontend/clang/preamble.h"
 
 static const char PRELUDE_PATH[] = "/keylint/prelude.h";
 
@@ -83,9 +84,15 @@ static void note_missing(Parse *parse, Sym message)
         PUSH(parse->arena, parse->missing, sym_n(message + 1, (size_t)(end - message - 1)));
 }
 
+static bool is_conflict(Sym message)
+{
+    return strstr(message, "redefinition") || strstr(message, "conflict") ||
+           (strstr(message, "reference to") && strstr(message, "is ambiguous"));
+}
+
 static Sym clash_in(const Parse *parse, CXDiagnostic diagnostic, Sym message)
 {
-    if (!parse->repairs.all.count || !(strstr(message, "redefinition") || strstr(message, "conflict") || !strncmp(message, "reference to", strlen("reference to"))))
+    if (!parse->repairs.all.count || !is_conflict(message))
         return NULL;
     CXDiagnosticSet notes = cx.getChildDiagnostics(diagnostic);
     for (unsigned i = 0; i < cx.getNumDiagnosticsInSet(notes); i++) {
@@ -109,7 +116,7 @@ static void read_faults(Parse *parse)
         parse->has_errors = true;
         Fault fault = {.message = cx_sym(cx.getDiagnosticSpelling(diagnostic))};
         note_missing(parse, fault.message);
- fault.clash = clash_in(parse, diagnostic, fault.message);
+        fault.clash = clash_in(parse, diagnostic, fault.message);
         CXSourceLocation place = cx.getDiagnosticLocation(diagnostic);
         CXFile file = NULL;
         cx.getSpellingLocation(place, &file, NULL, NULL, &fault.offset);
@@ -137,9 +144,14 @@ static enum CXChildVisitResult note_top(CXCursor cursor, CXCursor parent, CXClie
     return CXChildVisit_Continue;
 }
 
-static void run_libclang(Parse *parse, const Buffer *prelude)
+static void run_libclang(Parse *parse, const Buffer *prelude, bool with_preamble)
 {
     SymList arguments = {0};
+    if (with_preamble) {
+        PUSH(parse->arena, arguments, "-fmodules-validate-system-headers");
+        PUSH(parse->arena, arguments, "-include-pch");
+        PUSH(parse->arena, arguments, parse->job->preamble.path);
+    }
     PUSH(parse->arena, arguments, "-include");
     PUSH(parse->arena, arguments, PRELUDE_PATH);
     EACH(argument, parse->job->arguments)
@@ -156,12 +168,12 @@ static void run_libclang(Parse *parse, const Buffer *prelude)
                              texts.items, texts.count, options, &parse->tree);
 }
 
-bool parse_again(Parse *parse)
+static bool parse_once(Parse *parse, bool with_preamble)
 {
     parse_close(parse);
     Buffer prelude = {0};
     prelude_write(parse, &prelude);
-    run_libclang(parse, &prelude);
+    run_libclang(parse, &prelude, with_preamble);
     buffer_free(&prelude);
     if (!parse->tree)
         return false;
@@ -169,7 +181,7 @@ bool parse_again(Parse *parse)
     parse->sources_by_file = parse->global_names = (Map){0};
     parse->top.count = parse->expansions.count = parse->faults.count = parse->missing.count = 0;
     parse->has_errors = false;
- parse->has_standard_headers = parse->repairs.needs_standard_headers;
+    parse->has_standard_headers = parse->repairs.needs_standard_headers || with_preamble;
     EACH(source, parse->sources) {
         source->handle = cx.getFile(parse->tree, source->path);
         source->tokens = (TokenList){0};
@@ -177,4 +189,26 @@ bool parse_again(Parse *parse)
     read_faults(parse);
     cx.visitChildren(cx.getTranslationUnitCursor(parse->tree), note_top, parse);
     return true;
+}
+
+/* The preamble may hold headers that the file does not include, whose names could get in its way. */
+static bool preamble_interferes(const Parse *parse)
+{
+    EACH(fault, parse->faults)
+        if (!fault->clash && is_conflict(fault->message))
+            return true;
+    return parse->has_errors && !parse->missing.count && !parse->job->lacks_context;
+}
+
+bool parse_again(Parse *parse)
+{
+    const Preamble *preamble = &parse->job->preamble;
+    if (!parse->shuns_preamble && preamble_prepare(parse->arena, preamble)) {
+        if (parse_once(parse, true) && !preamble_interferes(parse))
+            return true;
+        if (!parse->tree)
+            preamble_discard(preamble);
+        parse->shuns_preamble = true;
+    }
+    return parse_once(parse, false);
 }

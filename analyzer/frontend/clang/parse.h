@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     LIST(StandIn *) all;
     Map by_name;
-    Map full_names;     /* from `using a::b;` */
+    Map full_names;     /* from `using a::b;` and aliases */
     SymList namespaces; /* from `using namespace a;` */
     bool needs_standard_headers;
 } Repairs;
@@ -60,12 +60,13 @@ typedef struct {
     const Job *job;
     LIST(Source) sources;
     Repairs repairs;
+    bool shuns_preamble;
     SymList missing;
 
     /* Of the latest parse. */
     CXTranslationUnit tree;
     CXFile prelude;
- bool has_standard_headers;
+    bool has_standard_headers;
     Map sources_by_file;
     CursorList top;        /* the main file's declarations */
     CursorList expansions; /* of macros in the project's text */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "frontend/clang/clang.h"
 #include "frontend/clang/job.h"
 #include "frontend/clang/outline.h"
 #include "project/compile_db.h"
@@ -14,6 +15,7 @@ typedef struct {
     Job job;
     LIST(const Outline *) outlines; /* one for each of the job's sources */
     SymList folders;                /* absolute: where an include is looked for */
+    Map found_in_project;           /* the names in includes */
 } Plan;
 
 /* includes.c */
@@ -25,3 +27,8 @@ uint64_t header_names_hash(Program *program);
 /* guards.c */
 /* Defines the macros that turn on cache code, and adds the routes that one parse may not take. */
 void plan_guards(Plan *plan);
+
+/* arguments.c */
+bool is_header(const SourceFile *file);
+/* Puts the language and the given flags before those that are planned so far. */
+void plan_arguments(Plan *plan, Sym resources);

@@ -7,12 +7,6 @@
 
 static const char C_HEADERS[] = "#include <stdarg.h>\n#include <stddef.h>\n#include <stdint.h>\n";
 
-static const char *const CXX_HEADERS[] = {
-    "algorithm",  "array",  "chrono",      "cstdio",        "cstdlib",       "cstring",
-    "functional", "map",    "memory",      "optional",      "set",           "sstream",
-    "stdexcept",  "string", "string_view", "unordered_map", "unordered_set", "vector",
-};
-
 /* As a string it picks one of the many overloads that its conversion to anything would leave open. */
 static const char ANY_CLASS[] =
     "#include <string>\n"
@@ -23,6 +17,7 @@ static const char ANY_CLASS[] =
     "$constructor($any) template <class $T> operator $T &() const; explicit operator bool() const;\n"
     "$any *operator->() const; $any &operator*() const; $any &operator++(); $any &operator++(int);\n"
     "$any *begin() const; $any *end() const; $method(operator())\n"
+    "$any &operator()($any, $any = 0, $any = 0, $any = 0, $any = 0, $any = 0) const;\n"
     "template <class $A> $any &operator[]($A &&) const;\n"
     "$binary(+) $binary(-) $binary(*) $binary(/) $binary(%) $binary(<<) $binary(>>) $binary(|) $binary(&)\n"
     "$binary(==) $binary(!=) $binary(<) $binary(>) $binary(<=) $binary(>=) $binary(+=)\n";
@@ -120,8 +115,7 @@ void prelude_write(Parse *parse, Buffer *out)
     const Repairs *repairs = &parse->repairs;
     bool is_cxx = parse->job->is_cxx;
     buffer_puts(out, parse->job->lacks_context || repairs->all.count ? C_HEADERS : "");
-    for (size_t i = 0; repairs->needs_standard_headers && i < COUNT_OF(CXX_HEADERS); i++)
-        buffer_printf(out, "#include <%s>\n", CXX_HEADERS[i]);
+    buffer_puts(out, repairs->needs_standard_headers ? STANDARD_CXX_INCLUDES : "");
     if (!repairs->all.count)
         return;
     if (is_cxx)

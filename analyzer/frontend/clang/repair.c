@@ -25,10 +25,14 @@ bool stand_in_add(Parse *parse, Sym name, StandInKind kind, Sym text)
 Sym stand_in_full_name(const Parse *parse, Sym name, bool is_type)
 {
     const Repairs *repairs = &parse->repairs;
-    Sym full = map_find(&repairs->full_names, KEY_OF(name));
-    if (!full && is_type && repairs->namespaces.count == 1 && !strchr(name, '$'))
-        full = sym_printf("%s::%s", repairs->namespaces.items[0], name);
-    name = full ? full : name;
+    if (!repairs->all.count)
+        return name;
+    size_t first = strcspn(name, "$");
+    Sym alias = map_find(&repairs->full_names, KEY_OF(sym_n(name, first)));
+    if (alias)
+        name = sym_printf("%s%s", alias, name + first);
+    else if (is_type && repairs->namespaces.count == 1 && !name[first])
+        name = sym_printf("%s::%s", repairs->namespaces.items[0], name);
     if (!strstr(name, "$$"))
         return name;
     char *text = arena_strndup(parse->arena, name, sym_length(name));
@@ -104,8 +108,9 @@ static bool stands_for_nothing(const Token *name)
         next++;
     if (token_in(name - 1, " class struct "))
         return token_is_identifier(next) && token_in(next + 1, " { : final ");
-    bool follows_declarator = token_is(name - 1, ")") || (token_is_identifier(name - 1) && !token_is(name - 2, "define") &&
-                                                          (name[-2].kind == TOKEN_NAME || token_in(name - 2, " * & ")));
+    bool follows_declarator =
+        token_is(name - 1, ")") || (token_is_identifier(name - 1) && !token_is(name - 2, "define") &&
+                                    (name[-2].kind == TOKEN_NAME || token_in(name - 2, " * & ")));
     if (follows_declarator && name[-1].in_directive == name->in_directive && token_in(next, " ; { , = ) "))
         return true;
     if (name->starts_line && next->starts_line && starts_statement(name) && token_looks_like_macro(next))
@@ -120,7 +125,8 @@ static bool stands_for_nothing(const Token *name)
 /* `later` is the second of the string and its neighbour. A directive ends with its line. */
 static bool is_text_beside(const Token *text, const Token *later)
 {
-    return text->kind == TOKEN_STRING && !(later->starts_line && later[-1].in_directive) && !token_is(text - 1, "extern");
+    return text->kind == TOKEN_STRING && !(later->starts_line && later[-1].in_directive) &&
+           !token_is(text - 1, "extern");
 }
 
 /* True when the token is taken for an unknown macro. */
@@ -206,8 +212,9 @@ static void learn_incomplete(Lesson *lesson, Sym message)
     if (!token_is_identifier(at) || at[1].kind)
         return;
     Sym name = token_sym(at);
-    Sym text = parse->job->is_cxx && !is_union ? sym_printf("struct %s : $any { $constructor(%s) };", name, name)
-                                               : sym_printf("%s %s {};", is_union ? "union" : "struct", name);
+    Sym text = parse->job->is_cxx && !is_union
+                   ? sym_printf("struct %s : $any { $constructor(%s) };", name, name)
+                   : sym_printf("%s %s {};", is_union ? "union" : "struct", name);
     lesson->learned |= stand_in_add(parse, sym_printf("struct %s", name), STAND_IN_DEFINITION, text);
 }
 
@@ -254,7 +261,8 @@ static void learn_name(Lesson *lesson, const Fault *fault, const Token *token)
 static void learn_cast(Lesson *lesson, Source *source, const Token *cast)
 {
     memcpy(memset(source->text + cast->start, ' ', cast->length), "$cast", strlen("$cast"));
-    stand_in_add(lesson->parse, SYM("$cast"), STAND_IN_DEFINITION, SYM("template <class $T, class $A> $T $cast($A &&);"));
+    stand_in_add(lesson->parse, SYM("$cast"), STAND_IN_DEFINITION,
+                 SYM("template <class $T, class $A> $T $cast($A &&);"));
     lesson->learned = true;
 }
 
@@ -283,12 +291,15 @@ static void learn_from(Lesson *lesson, const Fault *fault)
     const Token *token = token_at(source_tokens(lesson->parse, fault->source), fault->offset);
     if (token_is_identifier(token) && names_unknown(message, token)) {
         learn_name(lesson, fault, token);
-    } else if (token_in(token, " static_cast dynamic_cast const_cast reinterpret_cast ") && strstr(message, "cast")) {
+    } else if (token_in(token, " static_cast dynamic_cast const_cast reinterpret_cast ") &&
+               strstr(message, "cast")) {
         learn_cast(lesson, fault->source, token);
-    } else if (token_is(token, "[") && !token->in_directive && strstr(message, "subscript") && !strstr(message, "incomplete")) {
+    } else if (token_is(token, "[") && !token->in_directive && strstr(message, "subscript") &&
+               !strstr(message, "incomplete")) {
         learn_subscript(lesson, fault->source, token);
     } else if (strstr(message, "incomplete")) {
-        if (!learn_macro(lesson, fault->source, token - 1, false) && !starts(message, "incomplete definition"))
+        if (!learn_macro(lesson, fault->source, token - 1, false) &&
+            !starts(message, "incomplete definition"))
             learn_incomplete(lesson, message);
         fault->source->has_errors = true;
     } else if (strstr(message, "expected") || strstr(message, "specifier") || strstr(message, "parameter")) {

@@ -194,6 +194,10 @@ static Node *lower_switch(Walker *w, Span span, CursorList children)
 {
     NodeList before = {0};
     Switch state = {0};
+    const Token *open = c_token_from(w, span.start) + 1;
+    const Token *subject = c_token_from(w, c_span(w, children.items[0]).start);
+    if (w->parse->job->is_cxx && token_is(open, "(") && subject > open + 1 && token_is(subject - 1, ";"))
+        c_break_function(w, span, SYM("libclang does not show the statement before a `switch` condition"));
     PUSH(&w->scratch, state.arms, c_expression(w, *take_preamble(w, children, 1, &before)));
     CXCursor body = children.items[children.count - 1];
     CursorList statements =

@@ -97,6 +97,8 @@ static bool learn_use(Parse *parse, Source *source, const Token *first, const To
         note_using(parse, first, last, name);
         return false;
     }
+    if (token_is(first - 1, "=") && token_in(first - 3, " using namespace "))
+        *map_slot(parse->arena, &parse->repairs.full_names, KEY_OF(token_sym(first - 2))) = (void *)name;
     const Token *after = parse->job->is_cxx ? token_past_template_arguments(last + 1) : last + 1;
     if (after > last + 1 && token_is(after, "::") && token_is_identifier(after + 1)) {
         name = sym_printf("%s$$%s", name, token_sym(after + 1));

@@ -48,6 +48,7 @@ Node *c_node(Walker *w, NodeKind kind, Span span, NodeList kids);
 Node *c_name(Walker *w, Span span, Sym name);
 Node *c_null(Walker *w, Span span);
 Node *c_typed(Node *node, const Type *type);
+void c_break_function(Walker *w, Span span, Sym problem);
 /* False, with the function marked broken, when the syntax is nested too deeply. Else call c_leave(). */
 bool c_enter(Walker *w, Span span);
 
