@@ -131,6 +131,8 @@ void plan_arguments(Plan *plan, Sym resources)
     SymList planned = plan->job.arguments;
     plan->job.arguments = common_arguments(plan, resources);
     plan_preamble(plan, plan->job.arguments);
+    /* So that `__FILE__` is the same in every checkout. */
+    PUSH(plan->arena, plan->job.arguments, sym_printf("-fmacro-prefix-map=%s/=", plan->job.root));
     EACH(flag, planned)
         PUSH(plan->arena, plan->job.arguments, *flag);
 }

@@ -3,7 +3,7 @@
 
 /* They give their argument back. */
 static const char identities[] =
-    " std::move std::forward std::ref std::cref std::as_const std::make_optional expect $cast ";
+    " std::move std::forward std::ref std::cref std::as_const std::make_optional $cast ";
 
 static bool is_among(Sym name, const char *list)
 {
@@ -43,6 +43,18 @@ NodeList c_arguments(Walker *w, const CXCursor *arguments, uint32_t count, CXTyp
     return nodes;
 }
 
+/* The GNU attribute shows only in the spelling of the type, where a parameter's would be in parentheses. */
+static bool has_noreturn_type(CXCursor function)
+{
+    int depth = 0;
+    for (const char *at = cx_sym(cx.getTypeSpelling(cx.getCursorType(function))); *at; at++) {
+        if (!depth && !strncmp(at, "__attribute__((noreturn))", strlen("__attribute__((noreturn))")))
+            return true;
+        depth += (*at == '(') - (*at == ')');
+    }
+    return false;
+}
+
 static bool never_returns(Walker *w, CXCursor function)
 {
     static const bool answers[] = {false, true};
@@ -50,9 +62,7 @@ static bool never_returns(Walker *w, CXCursor function)
         return false;
     const bool *known = map_find(&w->callees, KEY_OF(function.data[0]));
     if (!known) {
-        Sym type = cx_sym(cx.getTypeSpelling(cx.getCursorType(function)));
-        const char *attribute = strstr(type, "__attribute__((noreturn))");
-        known = &answers[(attribute && !strchr(attribute + strlen("__attribute__((noreturn))"), ')')) ||
+        known = &answers[has_noreturn_type(function) ||
                          c_has_attribute(w, function, " noreturn _Noreturn __noreturn__ ")];
         *map_slot(w->parse->arena, &w->callees, KEY_OF(function.data[0])) = (void *)known;
     }
@@ -143,12 +153,11 @@ static Node *lower_suffixed(Walker *w, CXCursor cursor, Node *call)
 }
 
 /* The standard functions whose meaning is in their template arguments; NULL for any other. */
-static Node *simplify_function(Walker *w, CXCursor cursor, CXCursor callee, Node *call)
+static Node *simplify_function(Walker *w, CXCursor cursor, Node *call)
 {
     Sym name = call->kids[0]->name;
     NodeList arguments = {call->kids + 1, call->count - 1, 0};
-    if (arguments.count && is_among(name, identities) && (name != SYM("expect") || arguments.count == 2) &&
-        !c_project_source(w, cx.getCursorReferenced(callee))) {
+    if (arguments.count && is_among(name, identities)) {
         arguments.items[0]->flags &= (uint16_t)~NF_WRITABLE;
         if (name == SYM("$cast"))
             return c_typed(NODE(w->arena, N_CAST, call->span, arguments.items[0]), call->type);
@@ -187,8 +196,10 @@ static Node *lower_plain_call(Walker *w, CXCursor cursor, Span span, CursorList 
     Node *simpler = NULL;
     if (callee->kind == N_FIELD && w->parse->job->is_cxx)
         simpler = simplify_method(w, c_bare(w, operands.items[0]), call);
-    else if (callee->kind == N_NAME && (w->parse->job->is_cxx || callee->name == SYM("expect")))
-        simpler = simplify_function(w, cursor, c_bare(w, operands.items[0]), call);
+    else if (callee->name == SYM("expect") && call->count == 3 && cx_name(function) != callee->name)
+        simpler = call->kids[1];
+    else if (callee->kind == N_NAME && w->parse->job->is_cxx)
+        simpler = simplify_function(w, cursor, call);
     if (simpler)
         return simpler;
     return never_returns(w, function) ? NODE(w->arena, N_THROW, span, call) : call;

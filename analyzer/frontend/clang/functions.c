@@ -16,7 +16,7 @@ static void add_parameter(Walker *w, Function *function, CXCursor cursor)
     if (!*parameter.name)
         parameter.name = sym_printf("unnamed@%u", function->parameters.count);
     /* An array parameter is a pointer, whatever length it states. */
-    if (parameter.type && parameter.type->flags & TF_BUFFER) {
+    if (parameter.type && (parameter.type->flags & (TF_BUFFER | TF_POINTER)) == TF_BUFFER) {
         Type *pointer = arena_copy(w->arena, parameter.type, sizeof(Type));
         pointer->flags &= (uint16_t)~TF_BUFFER;
         pointer->length = 0;

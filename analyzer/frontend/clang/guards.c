@@ -85,11 +85,18 @@ static void force(Plan *plan, Route *route, const Arm *arm, bool value)
 static void add_route(Plan *plan, uint32_t source, const Arm *arm, bool taken, bool decided)
 {
     const Arm *first = arm;
-    while (!first->terms.count && first->previous)
+    const Arm *last = arm;
+    while (first->previous)
         first = first->previous;
-    Route route = {.source = source, .arm = arm->body, .taken = taken};
+    while (last->next)
+        last = last->next;
+    Route route = {.source = source,
+                   .guard = {first->directive.start, last->body.end},
+                   .arm = arm->body,
+                   .taken = taken};
     route.calls_cache = arm->content == HOLDS_CLIENT_CALL && source == 0;
-    route.macro = first->terms.count ? first->terms.items[0].macro : SYM("platform");
+    const Arm *named = arm->terms.count ? arm : first;
+    route.macro = named->terms.count ? named->terms.items[0].macro : SYM("platform");
     for (const Arm *level = decided ? NULL : arm; level; level = level->parent) {
         force(plan, &route, level, taken || level != arm);
         for (const Arm *earlier = level->previous; earlier; earlier = earlier->previous)
@@ -128,7 +135,7 @@ static void add_routes(Guards *guards, const Map *given)
                 add_route(plan, source, arm, true, is_decided(guards, arm, given));
             } else if (is_key_choice(guards, source, arm) && !is_decided(guards, arm, given)) {
                 add_route(plan, source, arm, true, false);
-                if (arm->is_last && arm->condition)
+                if (!arm->next && arm->condition)
                     add_route(plan, source, arm, false, false);
             }
         }

@@ -82,6 +82,7 @@ static void carry_job(Wire *wire, Job *job)
     CARRY_COUNT(wire, job->routes);
     EACH(route, job->routes) {
         CARRY(wire, route->source);
+        CARRY(wire, route->guard);
         CARRY(wire, route->arm);
         CARRY(wire, route->taken);
         CARRY(wire, route->calls_cache);

@@ -19,7 +19,7 @@ typedef struct {
 /* A way through a preprocessor guard that bears on the cache. */
 typedef struct {
     uint32_t source;
-    Span arm;
+    Span guard, arm;
     bool taken;       /* false for the way around a guard that has no `#else` */
     bool calls_cache; /* so that never seeing it is a gap */
     Sym macro;

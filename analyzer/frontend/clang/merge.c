@@ -2,8 +2,10 @@
 #include "frontend/clang/parse.h"
 
 typedef struct {
+    const Parse *parse;
     Arena *arena;
     Sym macro;
+    const SourceFile *file; /* of the code in hand */
 } Merger;
 
 static Node *merge_nodes(const Merger *merger, Node *ours, Node *theirs);
@@ -35,35 +37,55 @@ static Node *either(const Merger *merger, NodeKind kind, Span span, Node *ours, 
 }
 
 /* Flat, since what an arm declares is in scope after the guard. */
-static Node *arm_of(const Merger *merger, Span span, Node **statements, uint32_t count)
+static Node *arm_of(const Merger *merger, Span span, const Node *whole, uint32_t first, uint32_t end)
 {
-    Node *block = node_new(merger->arena, N_BLOCK, span, count, statements);
+    Node *block =
+        node_new(merger->arena, N_BLOCK, span, end - first, end > first ? whole->kids + first : NULL);
     block->flags = NF_FLAT;
     return block;
 }
 
-/* Statements that start at the same place are the same statement. */
+static uint32_t start_of(const Node *block, uint32_t index)
+{
+    return index < block->count ? block->kids[index]->span.start : UINT32_MAX;
+}
+
+/* The outermost guard in the block that holds the offset; NULL when there is none. */
+static const Route *guard_at(const Merger *merger, Span block, uint32_t offset)
+{
+    const Route *outermost = NULL;
+    EACH(route, merger->parse->job->routes) {
+        Span guard = route->guard;
+        if (&merger->parse->sources.items[route->source].file == merger->file && guard.start > block.start &&
+            guard.start <= offset && offset < guard.end &&
+            (!outermost || guard.start < outermost->guard.start))
+            outermost = route;
+    }
+    return outermost;
+}
+
+/* Statements that start at the same place are the same statement. Each guard is a branch of its own, though
+ * one parse may have changed several. */
 static Node *merge_blocks(const Merger *merger, Node *ours, Node *theirs)
 {
     NodeList merged = {0};
     for (uint32_t i = 0, j = 0; i < ours->count || j < theirs->count;) {
-        uint32_t first_ours = i;
-        uint32_t first_theirs = j;
-        while (i < ours->count || j < theirs->count) {
-            uint32_t our_start = i < ours->count ? ours->kids[i]->span.start : UINT32_MAX;
-            uint32_t their_start = j < theirs->count ? theirs->kids[j]->span.start : UINT32_MAX;
-            if (our_start == their_start)
-                break;
-            *(our_start < their_start ? &i : &j) += 1;
-        }
-        if (i == first_ours && j == first_theirs) {
+        if (start_of(ours, i) == start_of(theirs, j)) {
             PUSH(merger->arena, merged, merge_nodes(merger, ours->kids[i++], theirs->kids[j++]));
             continue;
         }
-        Span span = (i > first_ours ? ours->kids[first_ours] : theirs->kids[first_theirs])->span;
-        Node *our_arm = arm_of(merger, span, ours->kids + first_ours, i - first_ours);
-        Node *their_arm = arm_of(merger, span, theirs->kids + first_theirs, j - first_theirs);
-        PUSH(merger->arena, merged, either(merger, N_IF, span, our_arm, their_arm));
+        Span span = (start_of(ours, i) < start_of(theirs, j) ? ours->kids[i] : theirs->kids[j])->span;
+        const Route *guard = guard_at(merger, ours->span, span.start);
+        uint32_t first_ours = i;
+        uint32_t first_theirs = j;
+        while (start_of(ours, i) != start_of(theirs, j) &&
+               guard_at(merger, ours->span, MIN(start_of(ours, i), start_of(theirs, j))) == guard)
+            *(start_of(ours, i) < start_of(theirs, j) ? &i : &j) += 1;
+        Node *our_arm = arm_of(merger, span, ours, first_ours, i);
+        Node *their_arm = arm_of(merger, span, theirs, first_theirs, j);
+        Node *branch = either(merger, N_IF, span, our_arm, their_arm);
+        branch->kids[0]->name = guard ? guard->macro : merger->macro;
+        PUSH(merger->arena, merged, branch);
     }
     ours->kids = merged.items;
     ours->count = merged.count;
@@ -153,14 +175,16 @@ static void merge_declaration(const Merger *merger, NodeList *top, Node *theirs)
     PUSH(merger->arena, *top, theirs);
 }
 
-void merge_units(Unit *unit, const Unit *other, Sym macro)
+void merge_units(const Parse *parse, Unit *unit, const Unit *other, Sym macro)
 {
-    Merger merger = {&unit->arena, macro};
+    Merger merger = {parse, &unit->arena, macro, NULL};
     EACH(class_, other->classes)
         if (!class_named(unit, (*class_)->qualified))
             PUSH(&unit->arena, unit->classes, *class_);
-    EACH(function, other->functions)
+    EACH(function, other->functions) {
+        merger.file = (*function)->file;
         merge_function(&merger, unit, *function);
+    }
     const Node *ours = unit->top->body;
     const Node *theirs = other->top->body;
     NodeList top = {ours->kids, ours->count, 0};

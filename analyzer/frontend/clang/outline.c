@@ -85,6 +85,8 @@ static void open_arm(Scan *scan, const Token *hash, const Token *last, Arm *prev
     Arm *arm = NEW(scan->arena, Arm);
     arm->parent = previous ? previous->parent : scan->arm;
     arm->previous = previous;
+    if (previous)
+        previous->next = arm;
     arm->directive = (Span){hash->start, token_end(last)};
     arm->body = (Span){arm->directive.end, arm->directive.end};
     if (!token_is(hash + 1, "else")) {
@@ -133,9 +135,9 @@ static const Token *read_directive(Scan *scan, const Token *hash)
     } else if (scan->arm && token_in(word, " elif elifdef elifndef else endif ")) {
         Arm *closed = scan->arm;
         closed->body.end = hash->start;
-        closed->is_last = token_is(word, "endif");
+
         scan->arm = closed->parent;
-        if (!closed->is_last)
+        if (!token_is(word, "endif"))
             open_arm(scan, hash, last, closed);
     } else if (token_in(word, " include include_next ")) {
         read_include(scan, hash + 2, last);
@@ -254,7 +256,7 @@ static void judge_outer_arms(Scan *scan)
     enum { LONGEST_CHOICE = 600 };
     EACH(each, scan->outline->arms) {
         Arm *arm = *each;
-        if (arm->key_subject || (arm->is_last && !arm->previous) ||
+        if (arm->key_subject || (!arm->next && !arm->previous) ||
             arm->body.end - arm->body.start > LONGEST_CHOICE)
             continue;
         const Token *name = key_name_in(scan, arm, &(Map){0});

@@ -16,11 +16,11 @@ typedef enum { HOLDS_NO_CACHE, HOLDS_CACHE_WORD, HOLDS_CLIENT_NAME, HOLDS_CLIENT
 
 /* The text from an `#if`, `#elif` or `#else` to the next directive of the same guard. */
 typedef struct Arm {
-    struct Arm *parent, *previous;
+    struct Arm *parent, *previous, *next;
     Span directive, body;
     Sym condition; /* the directive's text; NULL for `#else` */
     LIST(Term) terms;
-    bool is_last;
+
     bool is_dead;       /* `#if 0`, or for debugging or tests */
     ArmContent content; /* not counting the arms inside it */
     Sym key_subject;    /* when it seems to hold part of a key: the function or constant that it is in */

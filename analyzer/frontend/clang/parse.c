@@ -106,6 +106,18 @@ static Sym clash_in(const Parse *parse, CXDiagnostic diagnostic, Sym message)
     return NULL;
 }
 
+/* A type that is given to a macro is at fault where that macro, or one that it uses, passes it on. */
+static CXSourceLocation innermost_place(CXDiagnostic diagnostic)
+{
+    CXDiagnosticSet notes = cx.getChildDiagnostics(diagnostic);
+    for (unsigned i = cx.getNumDiagnosticsInSet(notes); i--;) {
+        CXDiagnostic note = cx.getDiagnosticInSet(notes, i);
+        if (strstr(cx_sym(cx.getDiagnosticSpelling(note)), "expanded from macro"))
+            return cx.getDiagnosticLocation(note);
+    }
+    return cx.getDiagnosticLocation(diagnostic);
+}
+
 static void read_faults(Parse *parse)
 {
     CXDiagnosticSet all = cx.getDiagnosticSetFromTU(parse->tree);
@@ -118,8 +130,13 @@ static void read_faults(Parse *parse)
         note_missing(parse, fault.message);
         fault.clash = clash_in(parse, diagnostic, fault.message);
         CXSourceLocation place = cx.getDiagnosticLocation(diagnostic);
+        Token token = token_spelled_at(parse, place);
+        fault.is_misplaced_type =
+            strstr(fault.message, "unexpected type name") ||
+            (strstr(fault.message, "expected expression") && token_starts_declaration(&token));
         CXFile file = NULL;
-        cx.getSpellingLocation(place, &file, NULL, NULL, &fault.offset);
+        cx.getSpellingLocation(fault.is_misplaced_type ? innermost_place(diagnostic) : place, &file, NULL,
+                               NULL, &fault.offset);
         fault.source = source_of(parse, file);
         fault.used_in = source_at(parse, place, &fault.used_at);
         PUSH(parse->arena, parse->faults, fault);

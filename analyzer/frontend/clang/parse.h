@@ -25,6 +25,7 @@ typedef struct {
     uint32_t offset;
     Source *used_in; /* where that text is used */
     uint32_t used_at;
+    bool is_misplaced_type;
     Sym clash; /* the name in the prelude that it conflicts with; may be NULL */
 } Fault;
 
@@ -132,4 +133,4 @@ Unit *c_unit(Parse *parse);
 /* merge.c */
 /* Adds to `unit` what differs in `other`, the same file with `macro` set another way. They then share
  * nodes. */
-void merge_units(Unit *unit, const Unit *other, Sym macro);
+void merge_units(const Parse *parse, Unit *unit, const Unit *other, Sym macro);

@@ -176,8 +176,7 @@ static void learn_type_argument(Lesson *lesson, const Token *type)
 static void learn_syntax(Lesson *lesson, const Fault *fault, const Token *token)
 {
     Sym message = fault->message;
-    if (starts(message, "unexpected type name") ||
-        (starts(message, "expected expression") && token_starts_declaration(token))) {
+    if (fault->is_misplaced_type) {
         learn_type_argument(lesson, token);
         return;
     }

@@ -86,10 +86,23 @@ static Node *lower_while(Walker *w, Span span, CursorList children)
     return NODE(w->arena, N_LOOP, span, condition, c_statement(w, children.items[children.count - 1]), NULL);
 }
 
+static bool may_leave_loop(const Node *node)
+{
+    bool leaves = node && (node->kind == N_BREAK || node->kind == N_CONTINUE);
+    for (uint32_t i = 0; node && !leaves && node->kind != N_LOOP && node->kind != N_EACH && i < node->count;
+         i++)
+        leaves = may_leave_loop(node->kids[i]);
+    return leaves;
+}
+
+/* The `do ... while (0)` of a macro is only a block. */
 static Node *lower_do(Walker *w, Span span, CursorList children)
 {
     Node *body = c_statement(w, children.items[0]);
     Node *condition = c_expression(w, children.items[1]);
+    if ((condition->kind == N_NUMBER || condition->kind == N_BOOL) && !condition->number &&
+        !may_leave_loop(body))
+        return body;
     return node_with_flags(NODE(w->arena, N_LOOP, span, condition, body, NULL), NF_BODY_FIRST);
 }
 

@@ -130,7 +130,7 @@ static void encode_file(Work *work, Buffer *out)
             break;
         note_parse(work);
         if (i)
-            merge_units(units[0], units[i], route->macro);
+            merge_units(&work->parse, units[0], units[i], route->macro);
     }
     if (units[0]) {
         add_unseen_routes(work, units[0]);

@@ -60,8 +60,11 @@ static int start_worker(Worker *worker)
     posix_spawn_file_actions_adddup2(&actions, ends[1], WORKER_SOCKET);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-    /* It has none of our environment, where variables could add include paths or make libclang write. */
-    char *const environment[] = {"LIBCLANG_DISABLE_CRASH_RECOVERY=1", "LIBCLANG_NOTHREADS=1", NULL};
+    /* The rest of our environment could add include paths, or make libclang write files. */
+    const char *libraries = getenv("LD_LIBRARY_PATH");
+    char *const environment[] = {"LIBCLANG_DISABLE_CRASH_RECOVERY=1", "LIBCLANG_NOTHREADS=1",
+                                 libraries ? (char *)sym_printf("LD_LIBRARY_PATH=%s", libraries) : NULL,
+                                 NULL};
     char *const arguments[] = {(char *)WORKER_NAME, NULL};
     int failure = posix_spawn(&worker->process, "/proc/self/exe", &actions, NULL, arguments, environment);
     posix_spawn_file_actions_destroy(&actions);
