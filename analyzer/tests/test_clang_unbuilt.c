@@ -84,6 +84,17 @@ START_TEST(repairs_cxx)
     ck_assert_str_eq(get->parameters.items[0].type->reference->name, "sw::redis::Redis");
 }
 
+START_TEST(finds_a_header_under_its_installed_name)
+{
+    scratch_write("src/lib/util/keys.h", "#define V 1\n");
+    scratch_write("src/event.h", "#define W 2\n");
+    assert_holds(
+        lowered(
+            "a.c",
+            "#include <product/util/keys.h>\n#include <absent/event.h>\nbool f(void) { return V + W; }\n"),
+        "(+ (constant V 1) W)");
+}
+
 START_TEST(says_what_stays_lost)
 {
     const char *ir = lowered("a.c", "int sound(int a) { return a; }\n"
@@ -218,6 +229,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, repairs_c);
     tcase_add_test(tests, repairs_cxx);
+    tcase_add_test(tests, finds_a_header_under_its_installed_name);
     tcase_add_test(tests, says_what_stays_lost);
     tcase_add_test(tests, looks_behind_guards);
     tcase_add_test(tests, a_guard_may_choose_a_constant_or_an_argument);

@@ -49,6 +49,10 @@ static void mark_declaration(Marking *marking, CXCursor cursor, CXCursor parent)
     Token *first = token_of(marking, cx.getRangeStart(extent));
     marking->degraded |= cx.isInvalidDeclaration(cursor);
     mark_until(marking, first, cx.getCursorLocation(cursor), COVERED, 0);
+    Token *name = cx_is_function(cursor.kind) ? token_of(marking, cx.getCursorLocation(cursor)) : NULL;
+    for (const Token *end = name && name->kind ? token_past_template_arguments(name + 1) : NULL;
+         name && name < end; name++)
+        name->notes |= COVERED;
     bool is_scope =
         cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LinkageSpec || cx_is_class(cursor.kind);
     if (!is_scope && parent.kind != CXCursor_DeclStmt && cursor.kind != CXCursor_ParmDecl)

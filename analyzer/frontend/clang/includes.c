@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "base/bytes.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "frontend/clang/plan.h"
@@ -93,6 +94,27 @@ static bool is_system_header(const Search *search, Sym name)
     return !strchr(name, '.') || access(path_join(search->plan->arena, "/usr/include", name), F_OK) == 0;
 }
 
+/* Builds often link or install `src/a/b.h` as `product/a/b.h`. A bare `b.h` would be too weak a match. */
+static SourceFile *link_to_nearest(Search *search, const SourceFile *from, Sym name)
+{
+    static const char LINKS[] = "/keylint/include";
+    Plan *plan = search->plan;
+    const char *rest = strchr(name, '/');
+    SourceFile *file = rest && strchr(rest + 1, '/') ? find_nearest(search, from, sym(rest + 1)) : NULL;
+    if (!file || byte_in(*name, "./") || is_system_header(search, name))
+        return NULL;
+    if (!plan->job.links.count)
+        PUSH(plan->arena, plan->job.arguments, sym_printf("-idirafter%s", LINKS));
+    Sym path = sym_printf("%s/%s", LINKS, name);
+    void **linked = map_slot(plan->arena, &search->reached, KEY_OF(path));
+    if (!*linked) {
+        *linked = file;
+        PUSH(plan->arena, plan->job.links,
+             (Link){path, sym_printf("#include \"%s/%s\"\n", plan->job.root, file->path)});
+    }
+    return *linked;
+}
+
 static SourceFile *resolve(Search *search, const SourceFile *from, Include include)
 {
     Plan *plan = search->plan;
@@ -107,7 +129,9 @@ static SourceFile *resolve(Search *search, const SourceFile *from, Include inclu
     if (file)
         return file;
     file = find_nearest(search, from, include.name);
-    if (!file || (include.angled && is_system_header(search, include.name)))
+    if (!file)
+        return link_to_nearest(search, from, include.name);
+    if (include.angled && is_system_header(search, include.name))
         return NULL;
     char *above = arena_strndup(plan->arena, file->path, sym_length(file->path) - sym_length(include.name));
     Sym folder = sym(path_join(plan->arena, root, above));

@@ -79,6 +79,11 @@ static void carry_job(Wire *wire, Job *job)
         carry_text(wire, &source->text);
         CARRY(wire, source->is_dependency);
     }
+    CARRY_COUNT(wire, job->links);
+    EACH(link, job->links) {
+        carry_sym(wire, &link->path);
+        carry_sym(wire, &link->text);
+    }
     CARRY_COUNT(wire, job->routes);
     EACH(route, job->routes) {
         CARRY(wire, route->source);

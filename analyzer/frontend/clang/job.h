@@ -10,6 +10,11 @@ typedef struct {
     bool is_dependency; /* what it defines is a library's */
 } JobSource;
 
+/* A header that exists only in memory, and includes one of the project's under another name. */
+typedef struct {
+    Sym path, text;
+} Link;
+
 /* An `#if` or `#elif` line, and the value to give it. */
 typedef struct {
     Span directive;
@@ -51,6 +56,7 @@ typedef struct {
     SymList arguments;
     Preamble preamble;
     LIST(JobSource) sources; /* the file, then the project's headers that it may include */
+    LIST(Link) links;
     RouteList routes;
 } Job;
 

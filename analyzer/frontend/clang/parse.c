@@ -178,6 +178,8 @@ static void run_libclang(Parse *parse, const Buffer *prelude, bool with_preamble
     EACH(source, parse->sources)
         PUSH(parse->arena, texts,
              (struct CXUnsavedFile){source->path, source->text, source->given->text.length});
+    EACH(link, parse->job->links)
+        PUSH(parse->arena, texts, (struct CXUnsavedFile){link->path, link->text, sym_length(link->text)});
     /* An incomplete unit instantiates no function templates at its end, and only patterns are lowered. */
     unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_Incomplete |
                        CXTranslationUnit_DetailedPreprocessingRecord;

@@ -118,7 +118,7 @@ typedef enum { COVER_WHOLE, COVER_DEGRADED, COVER_LOST } Cover;
 Cover coverage_take(Parse *parse);
 /* The first name in the definition that the tree does not account for; NULL when there is none. */
 const Token *coverage_first_lost(Parse *parse, Source *source, CXCursor definition, Span span);
-/* Whether the variable of this name, in the main file, was dropped or has no type. */
+/* Whether the variable of this name was dropped or has no type. */
 bool coverage_lacks_variable(const Token *name);
 /* Adds the main file's lost code that is in no function. */
 void coverage_add_gaps(Parse *parse, Unit *unit);

@@ -18,14 +18,14 @@ static Node *lower_enumerator(Walker *w, CXCursor declaration, Span span)
     return constant;
 }
 
-/* C before C23 has these from a header. */
+/* These mean the same in every header that has them. */
 static Node *lower_stand_in(Walker *w, Sym name, Span span)
 {
     if (name == SYM("NULL") || name == SYM("nullptr"))
         return c_null(w, span);
-    if (name != SYM("true") && name != SYM("false") && name != SYM("TRUE") && name != SYM("FALSE"))
+    if (name != SYM("TRUE") && name != SYM("FALSE"))
         return c_name(w, span, name);
-    Node *value = node_number(w->arena, span, *name == 't' || *name == 'T');
+    Node *value = node_number(w->arena, span, *name == 'T');
     value->kind = N_BOOL;
     return value;
 }

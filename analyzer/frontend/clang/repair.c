@@ -1,4 +1,5 @@
 /* Reads libclang's errors for the names that a missing header would have declared. */
+#include "base/bytes.h"
 #include "frontend/clang/parse.h"
 
 typedef struct {
@@ -73,13 +74,12 @@ static void add_text_macro(Lesson *lesson, const Token *name)
 {
     const Token *before = name - 1;
     uint32_t end = before->kind == TOKEN_STRING ? before->length - 1 : 0;
-    while (end && strchr("0123456789-+.*#", before->text[end - 1]))
+    while (end && byte_in(before->text[end - 1], "0123456789-+.*#"))
         end--;
-    if (end && before->text[end - 1] == '%')
-        add_macro(lesson, name, " \"ld\"");
-    else
-        add_macro(lesson, name,
-                  sym_printf(" \"\\%03o%s\\%03o\"", UNKNOWN_TEXT_MARK, token_sym(name), UNKNOWN_TEXT_MARK));
+    Sym marked = sym_printf("\\%03o%s\\%03o", UNKNOWN_TEXT_MARK, token_sym(name), UNKNOWN_TEXT_MARK);
+    add_macro(lesson, name,
+              sym_printf("%s \"%s\"", token_is(name + 1, "(") ? "(...)" : "",
+                         end && before->text[end - 1] == '%' ? "ld" : marked));
 }
 
 static bool starts_statement(const Token *token)
@@ -136,13 +136,13 @@ static bool learn_macro(Lesson *lesson, const Source *source, const Token *name,
         return false;
     bool beside_text = is_text_beside(name - 1, name) || is_text_beside(name + 1, name + 1);
     bool has_arguments = token_is(name + 1, "(");
-    if (!(has_arguments ? in_declaration : beside_text || stands_for_nothing(name)) ||
+    if (!(beside_text || (has_arguments ? in_declaration : stands_for_nothing(name))) ||
         is_expanded(lesson, source, name))
         return false;
-    if (has_arguments)
-        add_declaring_macro(lesson, name);
-    else if (beside_text)
+    if (beside_text)
         add_text_macro(lesson, name);
+    else if (has_arguments)
+        add_declaring_macro(lesson, name);
     else
         add_macro(lesson, name, "");
     return true;
@@ -288,7 +288,10 @@ static void learn_from(Lesson *lesson, const Fault *fault)
     if (fault->clash || !fault->source)
         return;
     const Token *token = token_at(source_tokens(lesson->parse, fault->source), fault->offset);
-    if (token_is_identifier(token) && names_unknown(message, token)) {
+    if (token_in(token, " bool true false ") && names_unknown(message, token)) {
+        lesson->learned |=
+            stand_in_add(lesson->parse, SYM("bool"), STAND_IN_DEFINITION, SYM("#include <stdbool.h>"));
+    } else if (token_is_identifier(token) && names_unknown(message, token)) {
         learn_name(lesson, fault, token);
     } else if (token_in(token, " static_cast dynamic_cast const_cast reinterpret_cast ") &&
                strstr(message, "cast")) {
@@ -336,7 +339,9 @@ bool repair_learn(Parse *parse)
         if (source->has_errors)
             lesson.learned |= usage_learn(parse, source, &lesson.unknown);
     /* Only as a last resort, since a stand-in may yet give the variable its own type. */
-    if (!lesson.learned && parse->job->is_cxx)
-        retype_variables(&lesson, parse->sources.items);
+    bool is_stuck = !lesson.learned;
+    EACH(source, parse->sources)
+        if (is_stuck && parse->job->is_cxx && source->tokens.items)
+            retype_variables(&lesson, source);
     return lesson.learned;
 }
