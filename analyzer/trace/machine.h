@@ -102,6 +102,7 @@ typedef struct {
     ArgumentList arguments;
     const Type *type;
     bool discarded; /* the result is not used */
+    bool is_new;
 } Call;
 
 typedef struct Closure {
@@ -111,7 +112,7 @@ typedef struct Closure {
     Class *class_;
     const Row *row;
     ArgumentList bound;
-    Value *target; /* with `bound`: what the partial application calls */
+    Value *target; /* what a partial application calls; with `self`, the name of its method */
     Location made_at; /* the place in the root that led to it */
     bool called;
 } Closure;
@@ -187,7 +188,7 @@ struct Machine {
     const Guard *guards;
     ChangeList trail; /* what each assignment replaced */
     bool dead;        /* the current path has left */
-    uint32_t departures, stamp, detours, unrolled, depth, steps, sources;
+    uint32_t departures, stamp, detours, unrolled, depth, import_depth, steps, sources;
     uint64_t serial;
 
     LIST(Event *) events;
@@ -294,6 +295,7 @@ Value *evaluate_statement(Machine *m, const Node *node);
 Value *evaluate_binary(Machine *m, const Node *node);
 Value *evaluate_assignment(Machine *m, const Node *node);
 Value *apply_operator(Machine *m, Operator op, Value *a, Value *b);
+Value *slice_of(Machine *m, Value *value, Value *start, Value *end);
 Value *or_default(Machine *m, Value *value, Value *fallback);
 Value *zero_value(Machine *m, const Type *type);
 Value *buffer_new(Machine *m, uint32_t size);
@@ -319,7 +321,24 @@ Value *instance_of(Machine *m, Value *value, Value *class_);
 Sym type_name(const Value *value);
 
 /* globals.c, modules.c */
+/* Whether the name is demanded, or is a rare lead. */
 bool is_wanted(Machine *m, Sym name);
+/* The same, for a name whose own file costs one parse: any lead will do. */
+bool is_worth_reading(Machine *m, Sym name);
+bool has_row(Machine *m, Sym path);
+const Bindings *bindings_of(Machine *m, Unit *unit);
+/* The files that may define the name, the likeliest first. */
+FileList defining_files(Machine *m, const SourceFile *from, Sym name);
+bool in_same_folder(const SourceFile *a, const SourceFile *b);
+/* What importers call the file: its name without the extension, or its folder's for an index. */
+Sym file_stem(const SourceFile *file);
+/* The unit's functions whose text assigns to the name. */
+FunctionList assigners_of(Machine *m, Unit *unit, Sym name);
+void run_assigners(Machine *m, FunctionList assigners, Value *self, Value *fields_of);
+/* A global or static variable of unknown value. */
+Value *stored_setting(Machine *m, Sym name);
+/* NULL when the module has no such name. */
+Value *find_export(Machine *m, Value *module, Sym name);
 const Place *global_place(Machine *m, Unit *unit, Sym name);
 /* For the unit's own top level: the variable, which from now on holds what is assigned to it. */
 const Place *claim_global(Machine *m, Unit *unit, Sym name);
@@ -331,8 +350,8 @@ Value *project_global(Machine *m, Unit *from, Sym name);
 Value *import_module(Machine *m, SourceFile *from, Sym name);
 Value *own_module(Machine *m, Unit *unit);
 Value *module_member(Machine *m, Value *module, Sym name);
-/* What a CommonJS module is as a whole; the module itself when it has only named exports. */
-Value *module_value(Machine *m, Value *module);
+/* What a CommonJS module is as a whole; the module itself when it exports the member by name. */
+Value *module_value(Machine *m, Value *module, Sym member_name);
 void module_store(Machine *m, Value *module, Sym name, Value *value);
 Value *exported_by_all(Machine *m, Unit *unit, Sym name);
 Value *lazy_value(Machine *m, Value *base, Sym name);
@@ -342,7 +361,7 @@ Value *external(Machine *m, Sym path);
 /* A V_EXTERNAL's `value` row, where it has one. */
 Value *external_value(Machine *m, Value *value);
 /* A field or global that code out of sight may have changed, given what it starts as. */
-Value *unsettled(Machine *m, Value *initial, Value *symbolic, bool reassigned);
+Value *unsettled(Machine *m, Value *initial, Value *symbolic, Unit *unit);
 
 /* classes.c, member.c */
 typedef struct {
@@ -370,6 +389,8 @@ Value *item_of(Machine *m, Value *base, Value *key);
 /* The row's kind of a value: its own, or `text`, `list`, `map` or `number`. */
 const Kind *kind_of(Machine *m, Value *value);
 bool is_client(const Value *value);
+/* Notes that a member of the root's own class was used. */
+void consult(Machine *m, const Value *self, Sym name);
 
 /* call.c, dispatch.c, invoke.c, unknown_call.c */
 Value *evaluate_call(Machine *m, const Node *node, bool discarded);
@@ -381,9 +402,13 @@ Value *call_function(Machine *m, const Function *function, Value *self, Call *ca
 Value *call_row(Machine *m, const Row *row, Value *self, Call *call);
 Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending);
 /* NULL unless the call is a getter of ambient state. */
-Value *ambient_getter(Machine *m, Sym name, const Call *call);
+Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call);
+Sym callee_name(const Value *callee);
+/* 0 when the arguments fit the parameters. */
+int misfit_count(const Function *function, const Call *call);
 Value *function_value(Machine *m, const Function *function, Value *self);
 Value *closure_value(Machine *m, Closure closure);
+/* NULL when the body is not run: it has none, or the calls are too deep. */
 Value *invoke(Machine *m, Closure *closure, Call *call);
 Value *decorated(Machine *m, Value *function);
 /* Arguments that are new inputs, one for each parameter. */
@@ -395,6 +420,9 @@ Value *named_argument(const Call *call, Sym name);
 ValueList positional_from(Machine *m, const Call *call, uint32_t position);
 void add_argument(Machine *m, Call *call, Value *value);
 void add_spread(Machine *m, Call *call, Value *collection);
+void note_stored_function(Machine *m, Sym name, const Value *function);
+/* The C++ function of the same name that best fits the arguments. */
+const Function *best_overload(const Function *function, const Call *call);
 const Function *outermost(const Function *function);
 
 /* format.c */
@@ -408,6 +436,10 @@ Value *format_by_specification(Machine *m, Value *value, const char *specificati
 Value *each_spelling(Machine *m, Value *text, Action *action, void *context);
 
 /* primitives.h has the rest. NULL when the name is not a primitive. */
-Value *call_primitive(Machine *m, Call *call);
+Value *call_primitive(Machine *m, Sym name, Call *call);
+/* A Redis client's method whose name is not known. */
+Value *run_unnamed_command(Machine *m, Value *verb, Call *call);
+/* NULL unless the call prints a format into a buffer or a new string. */
+Value *call_own_printf(Machine *m, const Call *call, bool is_declared);
 /* Marks the reads behind the value as having their hits used. */
 void serve(Machine *m, Value *value);

@@ -1,0 +1,86 @@
+#include "trace/knowledge.h"
+
+#include "base/hash.h"
+
+void knowledge_free(Knowledge *knowledge)
+{
+    arena_free(&knowledge->arena);
+    arena_free(&knowledge->bindings_arena);
+}
+
+uint64_t location_identity(Location at)
+{
+    return hash_mix(hash_mix(at.file ? sym_hash(at.file->path) : 0, at.span.start), at.span.end);
+}
+
+static uint64_t name_key(Language language, Sym name)
+{
+    return KEY_OF(name) + ((uint64_t)language << 60);
+}
+
+static uint64_t function_key(const Function *function)
+{
+    return location_identity((Location){function->file, function->span});
+}
+
+LeadKind knowledge_lead(const Knowledge *knowledge, Language language, Sym name)
+{
+    const LeadKind *kind = map_find(&knowledge->leads, name_key(language, name));
+    return kind ? *kind : LEAD_NONE;
+}
+
+void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKind kind)
+{
+    *map_slot(&knowledge->arena, &knowledge->leads, name_key(from->language, name)) =
+        arena_copy(&knowledge->arena, &kind, sizeof kind);
+    map_add(&knowledge->arena, &knowledge->leading_files, KEY_OF(from));
+}
+
+bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file)
+{
+    return map_find(&knowledge->leading_files, KEY_OF(file)) != NULL;
+}
+
+const Wrapper *knowledge_wrapper(const Knowledge *knowledge, const Function *function)
+{
+    return function->file ? map_find(&knowledge->wrappers, function_key(function)) : NULL;
+}
+
+FunctionList knowledge_wrappers_named(const Knowledge *knowledge, Language language, Sym name)
+{
+    const FunctionList *list = map_find(&knowledge->wrappers_by_name, name_key(language, name));
+    return list ? *list : (FunctionList){0};
+}
+
+bool knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper)
+{
+    void **slot = map_slot(&knowledge->arena, &knowledge->wrappers, function_key(function));
+    const Wrapper *known = *slot;
+    if (known && known->signature == wrapper.signature)
+        return false;
+    *slot = arena_copy(&knowledge->arena, &wrapper, sizeof wrapper);
+    return true;
+}
+
+bool knowledge_add_wrapper_name(Knowledge *knowledge, Function *function, Sym name)
+{
+    uint64_t key = name_key(function->file->language, name);
+    void **slot = map_slot(&knowledge->arena, &knowledge->wrappers_by_name, key);
+    FunctionList *list = *slot ? *slot : (*slot = NEW(&knowledge->arena, FunctionList));
+    EACH(known, *list)
+        if (function_key(*known) == function_key(function))
+            return false;
+    PUSH(&knowledge->arena, *list, function);
+    return true;
+}
+
+const Bindings *knowledge_bindings(Knowledge *knowledge, const Unit *unit)
+{
+    pthread_mutex_lock(&knowledge->lock);
+    void **slot = map_slot(&knowledge->bindings_arena, &knowledge->bindings, KEY_OF(unit));
+    if (!*slot)
+        *slot = bindings_of_unit(&knowledge->bindings_arena, unit);
+    const Bindings *bindings = *slot;
+    pthread_mutex_unlock(&knowledge->lock);
+    return bindings;
+}

@@ -1,0 +1,53 @@
+/* What earlier waves of tracing have learnt of the project. It does not change while a wave runs, so any
+ * thread may read it and every run sees the same. */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/map.h"
+#include "ir/ir.h"
+
+/* A lead is a name through which other code can reach the cache: a wrapper, its class, or what holds a client.
+ * A common one, such as `get`, says little without its receiver. */
+typedef enum { LEAD_NONE, LEAD_COMMON, LEAD_RARE } LeadKind;
+
+/* A function whose operations its callers may complete. */
+typedef struct {
+    uint32_t guesses;   /* how many callers deep it is, when none of them was needed for certain */
+    uint64_t signature; /* of its open operations */
+} Wrapper;
+
+/* The statements of a unit's top level that give each global its value. */
+typedef struct {
+    Map statements; /* from a name to a NodeList; a JavaScript export is `exports.NAME` */
+    NodeList import_alls;
+} Bindings;
+
+typedef struct {
+    Arena arena;
+    Map leads, leading_files, wrappers, wrappers_by_name;
+    /* These are filled on first use, under the lock. */
+    pthread_mutex_t lock;
+    Arena bindings_arena;
+    Map bindings;
+} Knowledge;
+
+void knowledge_free(Knowledge *knowledge);
+
+LeadKind knowledge_lead(const Knowledge *knowledge, Language language, Sym name);
+void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKind kind);
+bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file);
+
+/* NULL when the function is not one. */
+const Wrapper *knowledge_wrapper(const Knowledge *knowledge, const Function *function);
+FunctionList knowledge_wrappers_named(const Knowledge *knowledge, Language language, Sym name);
+/* True when this is news. */
+bool knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper);
+bool knowledge_add_wrapper_name(Knowledge *knowledge, Function *function, Sym name);
+
+const Bindings *knowledge_bindings(Knowledge *knowledge, const Unit *unit);
+/* Defined in bindings.c. */
+Bindings *bindings_of_unit(Arena *arena, const Unit *unit);
+
+/* Equal for the same text of the same file, whichever unit it was lowered in. */
+uint64_t location_identity(Location at);
