@@ -164,7 +164,7 @@ static Value *call_closure(Machine *m, Value *callee, Call *call)
     Value *getter = function->parent || (closure.self && closure.self->kind != V_CLASS) ? NULL : ambient_getter(m, function->qualified, function->owner_name, call);
     if (getter)
         return typed(m, getter, function->result, function->unit);
-    bool followed = is_followed(m, function, call);
+    bool followed = closure.is_followed || is_followed(m, function, call);
     const Node *body = followed ? program_body(m->program, (Function *)function) : NULL;
     bool is_abstract = (function->flags & FN_ABSTRACT) || (function->owner_name && body && body->count <= 2 && only_throws(body) && body->kids[0]->kind != N_IF);
     bool is_partial = (function->flags & FN_BROKEN) && !knowledge_wrapper(m->knowledge, function) && function != m->root;

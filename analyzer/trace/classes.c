@@ -116,6 +116,16 @@ static bool extends_within(Machine *m, Class *class_, Sym name, int depth)
     return false;
 }
 
+bool class_inherits(Machine *m, Class *class_, const Class *base)
+{
+    for (uint32_t i = 0; i < class_->bases.count; i++) {
+        const Value *found = base_of(m, class_, i, true);
+        if (found->kind == V_CLASS && found->definition->file == base->file && found->definition->name == base->name)
+            return true;
+    }
+    return false;
+}
+
 bool class_extends(Machine *m, Class *class_, Sym base)
 {
     return extends_within(m, class_, base, DEEPEST_BASE);

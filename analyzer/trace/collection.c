@@ -50,7 +50,7 @@ static Value *snapshot(Machine *m, Value *value, int depth)
         return snapshot_of_object(m, value, depth);
     if (value->kind == V_POINTER) {
         Value *target = snapshot(m, load(m, value->place), depth - 1);
-        return value->count ? VALUE(m, V_SLICE, NULL, target) : target;
+        return value->count ? frozen(m, slice_of(m, target, value->kids[0], null_value(m))) : target;
     }
     if (!(value->flags & HAS_OBJECT))
         return value;

@@ -150,7 +150,8 @@ Value *less_than(Machine *m, Value *a, Value *b)
     if (a->kind == V_CHOICE && a->arms <= MAX_ARMS && b->kind == V_NUMBER)
         return test_of(m, choice_of(m, a->kids[0], less_than(m, a->kids[1], b), less_than(m, a->kids[2], b)));
     Value *test = operation_value(m, OP_LESS, a, b);
-    if ((a->kind == V_LENGTH || b->kind == V_LENGTH) && a->id != b->id)
+    bool is_sign_test = (a->kind == V_NUMBER && a->number <= 1) || (b->kind == V_NUMBER && b->number <= 1);
+    if (!is_sign_test)
         PUSH(m->arena, m->measured, test);
     return test;
 }

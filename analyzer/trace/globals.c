@@ -234,6 +234,8 @@ static Value *row_variable(Machine *m, Sym name)
     const Scope *scope = m->scope;
     while (scope->outer)
         scope = scope->outer;
+    if (scope->frame->call->computed_name)
+        return scope->frame->call->computed_name;
     Sym called = scope->frame->call->name;
     return string_value(m, strrchr(called, '.') ? sym(strrchr(called, '.') + 1) : called);
 }

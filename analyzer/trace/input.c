@@ -41,10 +41,9 @@ Value *request_input(Machine *m)
     return request;
 }
 
-static bool is_called_request(Machine *m, Sym name)
+static bool is_called_request(Sym name)
 {
     Sym plain = name + (*name == '$' || *name == '_');
-    (void)m;
     return !strcmp(plain, "request") || !strcmp(plain, "req");
 }
 
@@ -60,7 +59,7 @@ Value *parameter_input(Machine *m, const Function *function, const Parameter *pa
         input->flags |= IS_UNORDERED;
     if (!(parameter->flags & (PF_REST | PF_NAMED_REST)))
         input = typed(m, input, parameter->type, function->unit);
-    if (is_called_request(m, name) && !parameter->type && m->language != LANG_C)
+    if (is_called_request(name) && !parameter->type && m->language != LANG_C)
         input = request_input(m);
     if (input->kind == V_INPUT && input->op == FROM_REQUEST && *name)
         input->label = name;
@@ -88,7 +87,7 @@ static bool is_request_like(Machine *m, const Value *base)
 Value *symbolic_field(Machine *m, Value *base, Sym name)
 {
     bool is_holder = base->kind == V_INPUT && base->op != FROM_SETTING && base->op != FROM_REQUEST;
-    if (is_holder && is_called_request(m, name) && m->language != LANG_C && m->language != LANG_GO)
+    if (is_holder && is_called_request(name) && m->language != LANG_C && m->language != LANG_GO)
         return request_input(m);
     Value *field = VALUE(m, V_FIELD, name, base);
     inherit(field, base);
@@ -119,14 +118,19 @@ Value *symbolic_item(Machine *m, ValueKind kind, Value *base, Value *key)
 
 static Value *labelled_arms(Machine *m, Value *choice, Sym name)
 {
-    return choice_of(m, choice->kids[0], labelled(m, choice->kids[1], name), labelled(m, choice->kids[2], name));
+    return choice_of(m, choice->kids[0], labelled_argument(m, choice->kids[1], name), labelled_argument(m, choice->kids[2], name));
 }
 
 Value *labelled(Machine *m, Value *value, Sym name)
 {
+    return m->frame->row ? value : labelled_argument(m, value, name);
+}
+
+Value *labelled_argument(Machine *m, Value *value, Sym name)
+{
     bool is_literal = value->kind == V_NUMBER || value->kind == V_STRING;
     bool is_derived = value->kind > V_LAZY || value->kind == V_CHOICE;
-    if (m->frame->row || (!is_literal && !is_derived))
+    if (!is_literal && !is_derived)
         return value;
     Meaning means = meaning(m, name);
     bool is_version = means.traits & NAMES_VERSION;
@@ -210,6 +214,11 @@ static Value *referenced_class(Machine *m, const Type *type, Unit *unit)
 
 Value *typed(Machine *m, Value *value, const Type *type, Unit *unit)
 {
+    /* A C++ client can be made from its address. */
+    if (type && type->reference && unit && m->language == LANG_C && value->kind == V_TEXT && type->kind != T_TEXT) {
+        Value *client = typed(m, VALUE(m, V_OPAQUE, NULL, value), type, unit);
+        return is_client(client) ? client : value;
+    }
     if (!type || value->kind <= V_LAZY || value->type == type || value->row_kind)
         return value;
     if (value->type && value->type->kind != T_UNKNOWN && (value->class_ || !type->reference))

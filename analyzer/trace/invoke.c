@@ -14,7 +14,7 @@ Value *closure_value(Machine *m, Closure closure)
     value->cell = cell_new(m, map_of(m, (ValueList){0}));
     value->closure = arena_copy(m->arena, &closure, sizeof closure);
     value->closure->made_at = m->at;
-    for (const Frame *frame = m->frame; frame && frame->caller; frame = frame->caller)
+    for (const Frame *frame = m->frame; frame->caller && outermost(frame->function) != m->root; frame = frame->caller)
         value->closure->made_at = frame->called_at;
     if (closure.scope && !closure.row && !m->detours)
         PUSH(m->arena, m->closures, value->closure);
@@ -24,6 +24,11 @@ Value *closure_value(Machine *m, Closure closure)
 Value *function_value(Machine *m, const Function *function, Value *self)
 {
     return closure_value(m, (Closure){.function = function, .self = self, .class_ = function->owner});
+}
+
+Value *bound_method(Machine *m, Value *receiver, Sym name)
+{
+    return closure_value(m, (Closure){.target = string_value(m, name), .self = receiver});
 }
 
 typedef struct {
@@ -150,6 +155,8 @@ Value *invoke(Machine *m, Closure *closure, Call *call)
                      .self = position ? argument(m, call, 0) : closure->self,
                      .class_ = closure->class_,
                      .called_at = m->at,
+                     .calling_scope = m->scope,
+                     .scope_less = !closure->scope,
                      .call = arena_copy(m->arena, call, sizeof *call),
                      .depth = m->frame->depth + !closure->row};
     Slot *slots = NEW_ARRAY(m->arena, Slot, function->parameters.count + 1);

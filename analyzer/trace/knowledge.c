@@ -36,6 +36,12 @@ void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKi
     map_add(&knowledge->arena, &knowledge->leading_files, KEY_OF(from));
 }
 
+void knowledge_add_companion(Knowledge *knowledge, SourceFile *from, Sym name)
+{
+    if (!knowledge_lead(knowledge, from->language, name))
+        knowledge_add_lead(knowledge, from, name, LEAD_COMMON);
+}
+
 bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file)
 {
     return map_find(&knowledge->leading_files, KEY_OF(file)) != NULL;

@@ -36,6 +36,8 @@ void knowledge_free(Knowledge *knowledge);
 
 LeadKind knowledge_lead(const Knowledge *knowledge, Language language, Sym name);
 void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKind kind);
+/* A common lead, unless it is a lead already. */
+void knowledge_add_companion(Knowledge *knowledge, SourceFile *from, Sym name);
 bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file);
 
 /* NULL when the function is not one. */

@@ -83,7 +83,7 @@ static Value *generalised(Machine *m, Value *old, Value *value, Value *collectio
         return value->kind == V_OBJECT ? object_new(m, inside) : inside;
     }
     if (is_text(value) && !(value->flags & HAS_OBJECT)) {
-        ValueList parts = text_parts(m, value->kind == V_CUT ? value->kids[0] : value);
+        ValueList parts = text_parts(m, value);
         ValueList start = text_parts(m, old);
         uint32_t shared = shared_start(start, parts);
         if (shared == start.count && shared < parts.count && old->kind != V_NULL)

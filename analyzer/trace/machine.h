@@ -103,6 +103,7 @@ typedef struct {
     const Type *type;
     bool discarded; /* the result is not used */
     bool is_new;
+    Value *computed_name; /* of a method whose name is not known */
 } Call;
 
 typedef struct Closure {
@@ -114,7 +115,7 @@ typedef struct Closure {
     ArgumentList bound;
     Value *target; /* what a partial application calls; with `self`, the name of its method */
     Location made_at; /* the place in the root that led to it */
-    bool called;
+    bool called, is_followed;
 } Closure;
 
 typedef struct Label {
@@ -132,6 +133,8 @@ struct Frame {
     Class *class_;
     Location called_at;
     const Call *call;
+    Scope *calling_scope;
+    bool scope_less; /* it is not a closure's */
     Value *varargs, *yielded;
     Join returns;
     Join *continues, *breaks;
@@ -153,7 +156,14 @@ typedef struct Event {
     SiteList path; /* from the root's own code down to the client call */
     const Function *callee; /* where the path's second step is */
     Sym guess;     /* the receiver's name, when only the word `cache` made it a client */
-    bool verb_unknown, if_absent, served, prefixed_twice;
+    Value *own_key; /* without that */
+    Value *verb;    /* of a command that is not known */
+    const struct Frame *entry; /* the row that the project called */
+    bool if_absent, served, prefixed_twice, is_purge;
+    /* Set by pairing.c. */
+    bool fills;
+    struct Event *partner;
+    uint64_t shape;
     Location prefix_unset, format_built;
 } Event;
 
@@ -199,7 +209,7 @@ struct Machine {
     SymList consulted; /* members of the root's class, which a subclass may override */
     AliasList aliases;
 
-    Map units, memo, slots;
+    Map units, memo, slots, served;
     Value *null, *absent, *bools[2], *request;
 };
 
@@ -314,6 +324,8 @@ Value *symbolic_field(Machine *m, Value *base, Sym name);
 Value *symbolic_item(Machine *m, ValueKind kind, Value *base, Value *key);
 /* The value with what its new name tells: that it is a tenant, a version or an error. */
 Value *labelled(Machine *m, Value *value, Sym name);
+/* The same, even inside a row. */
+Value *labelled_argument(Machine *m, Value *value, Sym name);
 /* A symbolic value with its declared type; a client's type gives a client. */
 Value *typed(Machine *m, Value *value, const Type *type, Unit *unit);
 Value *instance_of(Machine *m, Value *value, Value *class_);
@@ -377,6 +389,7 @@ Value *class_value(Machine *m, Class *class_);
 Class *class_of(Machine *m, Value *value, bool forced);
 /* With a NULL name, the constructor. */
 Found class_find(Machine *m, Class *class_, Sym name, bool only_bases);
+bool class_inherits(Machine *m, Class *class_, const Class *base);
 bool class_extends(Machine *m, Class *class_, Sym base);
 Class *owner_of(Machine *m, const Function *function);
 Value *construct(Machine *m, Value *class_, Call *call);
@@ -406,6 +419,9 @@ Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call);
 Sym callee_name(const Value *callee);
 /* 0 when the arguments fit the parameters. */
 int misfit_count(const Function *function, const Call *call);
+Value *bound_method(Machine *m, Value *receiver, Sym name);
+/* An Action: what `old` is after the call in `context` has had a chance to change it. */
+Value *touched(Machine *m, Value *old, void *context);
 Value *function_value(Machine *m, const Function *function, Value *self);
 Value *closure_value(Machine *m, Closure closure);
 /* NULL when the body is not run: it has none, or the calls are too deep. */
@@ -441,5 +457,6 @@ Value *call_primitive(Machine *m, Sym name, Call *call);
 Value *run_unnamed_command(Machine *m, Value *verb, Call *call);
 /* NULL unless the call prints a format into a buffer or a new string. */
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared);
+Site site_in(const Function *function, Location at);
 /* Marks the reads behind the value as having their hits used. */
 void serve(Machine *m, Value *value);

@@ -165,8 +165,10 @@ Value *member(Machine *m, Value *base, Sym name)
     Class *class_ = class_of(m, base, is_wanted(m, name));
     if (class_)
         found = member_of_instance(m, base, class_, name);
-    if (!found && !(m->frame->row && base->kind == V_OBJECT && base->row_kind && !is_client(base) && base->row_kind == kind_of(m, base) && m->frame->self == base))
+    if (!found)
         found = row_property(m, base, kind_of(m, base), name);
+    if (!found && is_client(base) && !m->frame->row && apis_member(m->apis, base->row_kind, ROW_CALL, name))
+        found = bound_method(m, base, name);
     if (found)
         return found;
     if (inside->kind == V_MAP)

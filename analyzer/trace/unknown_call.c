@@ -129,7 +129,7 @@ static Value *with_callbacks(Machine *m, const Call *call, Value *result)
     return result;
 }
 
-static Value *touched(Machine *m, Value *old, void *context)
+Value *touched(Machine *m, Value *old, void *context)
 {
     Value *call = context;
     if (old->kind == V_LIST || old->kind == V_MAP)
@@ -201,6 +201,16 @@ static Value *as_printf(Machine *m, const Value *callee, const Call *call)
     return m->language == LANG_C ? call_own_printf(m, call, is_declared) : NULL;
 }
 
+/* How many of the frames were entered only because they were demanded. */
+static int demanded_depth(const Machine *m)
+{
+    int depth = 0;
+    for (const Frame *frame = m->frame; frame; frame = frame->caller)
+        depth += !frame->row && frame->call && !frame->function->parent && frame->function != m->root &&
+                 !knowledge_wrapper(m->knowledge, frame->function);
+    return depth;
+}
+
 Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
 {
     if (only_reports(m, callee, call))
@@ -221,7 +231,7 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
     result = unique(m, value_new(m, V_CALL, call->name, kids.count, kids.items));
     if (result->kind != V_CALL)
         return result;
-    result->number = m->frame->depth;
+    result->number = demanded_depth(m);
     result->op = call->receiver != NULL;
     result->flags &= ~(uint32_t)HAS_UNSTABLE;
     if (!(result->flags & HAS_HIT)) {

@@ -205,7 +205,7 @@ Sym constant_text(const Value *value)
 
 Value *bare(Value *value)
 {
-    while (value->kind == V_SAME || value->kind == V_CUT ||
+    while (value->kind == V_SAME ||
            (value->kind == V_ABSORBED && !(value->flags & IS_OVERWRITTEN)))
         value = value->kids[0];
     return value;
@@ -292,6 +292,8 @@ ValueList text_parts(Machine *m, Value *text)
 
 Value *text_of(Machine *m, uint32_t count, Value *const *parts)
 {
+    if (count == 1 && parts[0]->kind == V_TEXT)
+        return parts[0];
     ValueList flat = {0};
     for (uint32_t i = 0; i < count; i++) {
         ValueList inner = text_parts(m, frozen(m, parts[i]));

@@ -43,7 +43,7 @@ typedef enum {
     V_SERIAL,    /* [x] name */
     V_PARSED,    /* [text] */
     V_SLICE,     /* [x] number: the most that it keeps, or 0 */
-    V_CUT,       /* [text] number: the most that its buffer keeps */
+    V_CUT,       /* [text, last piece] an empty mark after a buffer's text; number: the most that it keeps */
     V_ADDED,     /* [text] by the client */
     V_ABSORBED,  /* [x, call] x after a call that may have changed it */
     V_LENGTH,    /* [x] */
@@ -88,6 +88,10 @@ enum {
     IS_TEXT = 1 << 23,
     IS_NUMERIC = 1 << 24,
     OF_TENANT = 1 << 25, /* a path into a tenant */
+    IS_UNTRACED = 1 << 26, /* text whose layout is not known */
+    IS_ZEROED = 1 << 27,   /* a struct whose padding was cleared */
+    IS_SLOT = 1 << 28,     /* what a context holds */
+    IS_BUILT = 1 << 29,    /* the words of a hiredis format that had variable text in it */
 };
 
 typedef struct Value Value;

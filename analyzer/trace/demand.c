@@ -1,0 +1,106 @@
+/* Decides what the next run of a root follows: each call and name that stands in a key, a client, an expiry or
+ * a cached value, down to a depth that suits what it is for. */
+#include "trace/reading.h"
+
+typedef enum { FOR_KEY, FOR_CLIENT, FOR_VALUE } Purpose;
+
+/* In calls below the root, wrappers not counted. */
+enum { KEY_DEPTH = 10, CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
+
+typedef struct {
+    Machine *m;
+    Arena *arena;
+    Purpose purpose;
+    int depth;
+    Map seen;
+    bool grew;
+} Demand;
+
+static void want(Demand *d, Sym name)
+{
+    if (name && *name)
+        d->grew |= map_add(d->arena, d->m->demanded, KEY_OF(last_component(name)));
+}
+
+static int lazy_depth(const Value *value)
+{
+    return value->kind == V_LAZY ? 1 + (value->count ? lazy_depth(value->kids[0]) : 0) : 0;
+}
+
+static void want_lazy(Demand *d, const Value *value)
+{
+    for (; value && value->kind == V_LAZY; value = value->count ? value->kids[0] : NULL)
+        want(d, value->label ? value->label : value->name);
+}
+
+/* An id is a hole wherever it comes from, and so is a field of a row that was loaded. */
+static bool is_plain_hole(Machine *m, Value *value)
+{
+    if (value->tenant && value->kind != V_CALL)
+        return true;
+    if (value->kind != V_FIELD)
+        return false;
+    if (names(m, value->name, NAMES_PIECE | NAMES_SETTING | NAMES_VERSION))
+        return false;
+    const Value *root = path_root(value);
+    return root->kind == V_CALL && !root->class_ && !names(m, root->name, NAMES_PIECE | NAMES_SETTING | NAMES_STORE);
+}
+
+/* A query through a model's manager, or a method of who knows what, is taken for the source itself. */
+static bool is_worth_following(const Value *call)
+{
+    const Value *callee = call->kids[0];
+    return callee->kind == V_LAZY ? lazy_depth(callee) <= 2 : !call->op || callee->class_;
+}
+
+static void visit(Demand *d, Value *value)
+{
+    if (!(value->flags & HAS_PENDING) || !map_add(d->m->arena, &d->seen, KEY_OF(value)) || value->kind == V_HIT)
+        return;
+    bool is_pending = value->flags & IS_PENDING;
+    if (value->kind == V_CALL && is_pending && value->number < d->depth && (d->purpose != FOR_VALUE || is_worth_following(value))) {
+        want(d, value->name);
+        want_lazy(d, value->kids[0]);
+    } else if (d->purpose != FOR_VALUE && value->kind == V_LAZY) {
+        want_lazy(d, value);
+    } else if (is_pending && value->kind != V_CALL && value->kind != V_LAZY && (d->purpose != FOR_VALUE || ((value->flags & IS_CALLED) && value->kids[0]->class_))) {
+        want(d, value->name);
+    }
+    if (d->purpose == FOR_KEY && is_plain_hole(d->m, value))
+        return;
+    /* Once a call is followed, only the arguments that it uses will matter. */
+    uint32_t end = value->kind == V_CALL && is_pending && d->purpose != FOR_VALUE ? 1 : value->count;
+    for (uint32_t i = value->kind == V_CHOICE && d->purpose != FOR_KEY; i < end; i++)
+        if (i || value->kind != V_CHOICE || value->kids[0]->kind == V_LAZY)
+            visit(d, value->kids[i]);
+}
+
+static void demand(Demand *d, Value *value, Purpose purpose, int depth)
+{
+    d->purpose = purpose;
+    d->depth = depth;
+    d->seen = (Map){0};
+    if (value)
+        visit(d, value);
+}
+
+bool demand_more(Machine *m, Arena *arena)
+{
+    Demand d = {.m = m, .arena = arena};
+    EACH(receiver, m->receivers)
+        demand(&d, *receiver, FOR_CLIENT, CLIENT_DEPTH);
+    EACH(each, m->events) {
+        Event *event = *each;
+        Value *const parts[] = {event->key, event->field, event->verb};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            demand(&d, parts[i], FOR_KEY, KEY_DEPTH);
+        demand(&d, event->scope, FOR_KEY, VALUE_DEPTH);
+        demand(&d, event->client, FOR_CLIENT, CLIENT_DEPTH);
+        demand(&d, event->ttl, FOR_KEY, 0);
+        if (event->value && payload_of(event->value)->kind == V_LAZY)
+            want_lazy(&d, payload_of(event->value));
+        if (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH)
+            demand(&d, event->value, FOR_VALUE, event->fills ? FILL_DEPTH : VALUE_DEPTH);
+    }
+    return d.grew;
+}

@@ -1,0 +1,136 @@
+/* Decides whether an operation's key is whole, or whether its function takes some of it from its callers. */
+#include "trace/reading.h"
+
+typedef struct {
+    Machine *m;
+    Map seen;
+    Openness openness;
+    bool has_parameter, has_ready_key;
+} Search;
+
+static void at_least(Search *s, Openness openness)
+{
+    s->openness = MAX(s->openness, openness);
+}
+
+static bool is_parameter(const Value *value)
+{
+    const Value *root = path_root((Value *)value);
+    return root->kind == V_INPUT && root->op == FROM_PARAMETER;
+}
+
+static void judge_input(Search *s, Value *input)
+{
+    Machine *m = s->m;
+    const Value *root = path_root(input);
+    Sym name = value_leaf(input);
+    bool is_text_like = !is_number(input) && !input->tenant && !(input->type && input->type->kind == T_BOOL);
+    if (root->op == FROM_RECEIVER && is_text_like && names(m, name, NAMES_PIECE))
+        at_least(s, MAYBE_OPEN);
+    if (root->op != FROM_PARAMETER)
+        return;
+    s->has_parameter = true;
+    s->has_ready_key |= is_text_like && names(m, name, NAMES_KEY);
+    bool says_what_it_is = input->tenant || names(m, name, NAMES_QUANTITY | NAMES_FLAG) || (names(m, name, NAMES_ID) && !names(m, name, NAMES_IDENTITY));
+    if (is_text_like && names(m, name, NAMES_PIECE))
+        at_least(s, OPEN);
+    else if (!says_what_it_is && (input == root || input->kind != V_FIELD))
+        at_least(s, MAYBE_OPEN);
+}
+
+static bool calls_parameter(const Value *value)
+{
+    return value->kind == V_CALL && !value->op && is_parameter(value->kids[0]);
+}
+
+static void search_key(Search *s, Value *value)
+{
+    if (!(value->flags & HAS_INPUT) || value->kind == V_CUT || !map_add(s->m->arena, &s->seen, KEY_OF(value)))
+        return;
+    if (value->flags & IS_INPUT) {
+        judge_input(s, value);
+        return;
+    }
+    if (calls_parameter(value) || (value->kind == V_SPREAD && is_parameter(value->kids[0]) && !(value->kids[0]->flags & IS_UNORDERED)))
+        at_least(s, calls_parameter(value) ? OPEN : MAYBE_OPEN);
+    /* A parameter that only picks between spellings, such as a flag for the tenant, is the caller's too. */
+    if (value->kind == V_CHOICE && is_parameter(value->kids[0]) && value->kids[0]->kind == V_INPUT && !value->kids[0]->tenant && s->openness == OPEN)
+        at_least(s, MAYBE_OPEN);
+    for (uint32_t i = value->kind == V_CHOICE; i < value->count; i++)
+        search_key(s, value->kids[i]);
+}
+
+static bool has_loader_parameter(Machine *m, Value *value, Map *seen)
+{
+    if (!(value->flags & HAS_INPUT) || !map_add(m->arena, seen, KEY_OF(value)))
+        return false;
+    if (calls_parameter(value))
+        return true;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (has_loader_parameter(m, value->kids[i], seen))
+            return true;
+    return false;
+}
+
+/* The caller's part of the key, when that is a single variable part. */
+static Part *only_own_part(Template key)
+{
+    Part *only = NULL;
+    EACH(part, key) {
+        if (part->flags & PT_CLIENT_PREFIX)
+            continue;
+        if (only || part->kind == PART_LITERAL)
+            return NULL;
+        only = part;
+    }
+    return only;
+}
+
+static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
+{
+    Machine *m = s->m;
+    key = payload_of(refined(m, key));
+    const Value *root = path_root(key);
+    bool is_id = is_number(key) || only->chars == CHARS_DIGITS || (only->flags & (PT_TENANT | PT_REQUEST_PATH | PT_OUTSIDE)) || names(m, value_leaf(key), NAMES_ID);
+    if (only->kind != PART_HOLE || is_id || (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
+        return;
+    if (root->kind == V_INPUT || calls_parameter(key)) {
+        only->flags |= PT_PIECE;
+        traced->ready_made = true;
+        at_least(s, root->kind == V_INPUT && root->op == FROM_RECEIVER ? MAYBE_OPEN : OPEN);
+    } else {
+        *only = (Part){.kind = PART_UNKNOWN, .text = sym_printf("`%s` is read at run time", only->text), .at = only->at};
+    }
+}
+
+void judge_openness(Machine *m, const Event *event, Traced *traced)
+{
+    Search s = {.m = m};
+    Value *const parts[] = {event->key, event->field, event->verb};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (parts[i])
+            search_key(&s, parts[i]);
+    Template key = traced->operation.key;
+    Part *only = only_own_part(key);
+    if (only)
+        judge_bare_key(&s, event->own_key, only, traced);
+    /* What a key starts with is its namespace, whatever it is called. */
+    Part *first = key.count > 1 && key.items->kind == PART_HOLE && !(key.items->flags & (PT_TENANT | PT_SETTING | PT_REQUEST_PATH)) ? key.items : NULL;
+    const Value *lead = first ? path_root(text_parts(m, event->key).items[0]) : NULL;
+    if (lead && lead->kind == V_INPUT && lead->op == FROM_RECEIVER && !names(m, first->text, NAMES_ID)) {
+        first->flags |= PT_PIECE;
+        at_least(&s, MAYBE_OPEN);
+    }
+    traced->ready_made |= s.has_ready_key || event->verb;
+    const Event *write = event->access == ACCESS_WRITE ? event : event->partner;
+    Map seen = {0};
+    if ((event->verb && is_parameter(event->verb)) || (write && write->value && has_loader_parameter(m, write->value, &seen)))
+        at_least(&s, OPEN);
+    bool is_handed_value = write && write->value && is_parameter(payload_of(write->value));
+    if (is_handed_value && write->fills)
+        at_least(&s, OPEN);
+    bool is_half = !event->fills && (event->access == ACCESS_READ ? event->served : is_handed_value);
+    if ((is_half && (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH)) || traced->doubtful.count)
+        at_least(&s, MAYBE_OPEN);
+    traced->openness = s.openness;
+}

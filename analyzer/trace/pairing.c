@@ -1,0 +1,89 @@
+/* Matches a run's events with one another: which write fills which read, and which writes are locks. */
+#include "base/words.h"
+#include "trace/reading.h"
+
+bool same_key(const Event *a, const Event *b)
+{
+    return a->key && b->key && a->store == b->store && (a->key->id == b->key->id || (a->shape && a->shape == b->shape));
+}
+
+static bool holds_answers(const Event *event)
+{
+    return event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH || event->holds == HOLDS_UNKNOWN || event->holds == HOLDS_SET;
+}
+
+/* Whether the hit is changed and written back, other than by adding an answer to a table of them. */
+static bool updates_hit(const Value *value, const Event *read, int depth)
+{
+    if (!(value->flags & HAS_HIT) || !depth)
+        return false;
+    if (value->kind == V_HIT)
+        return same_key(value->event, read);
+    if (value->kind == V_MAP && value->kids[value->count - 1]->kind == V_PAIR && !is_constant(value->kids[value->count - 1]->kids[0]))
+        return !(value->kids[value->count - 1]->kids[1]->flags & HAS_SOURCE);
+    if (value->kind == V_CHOICE)
+        return updates_hit(value->kids[1], read, depth - 1) && updates_hit(value->kids[2], read, depth - 1);
+    /* A list of what was missing depends on the hits only through which they were. */
+    if (value->kind == V_CALL && (value->flags & HAS_SOURCE))
+        return false;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (updates_hit(value->kids[i], read, depth - 1))
+            return true;
+    return false;
+}
+
+static bool names_lock(Machine *m, Template key)
+{
+    EACH(part, key)
+        if (part->kind == PART_LITERAL && names(m, part->text, NAMES_LOCK))
+            return true;
+    return false;
+}
+
+static void classify(Machine *m, Event *event)
+{
+    m->guards = event->guards;
+    Template key = event->key ? spell(m, event->key).parts : (Template){0};
+    bool has_own_text = false;
+    EACH(part, key)
+        has_own_text |= part->kind == PART_LITERAL;
+    event->shape = has_own_text ? template_shape(key) : 0;
+    bool adds = event->if_absent || word_in(word_last(event->command ? event->command : ""), "add");
+    if (event->access != ACCESS_WRITE || event->holds != HOLDS_VALUE || !adds || !event->value)
+        return;
+    bool is_loaded = (event->value->flags & (HAS_SOURCE | HAS_INPUT)) || event->value->kind == V_SERIAL;
+    if (names_lock(m, key) || (event->if_absent && !is_loaded))
+        event->holds = HOLDS_LOCK;
+}
+
+static bool follows_miss(const Event *write)
+{
+    for (const Guard *guard = write->guards; guard; guard = guard->outer)
+        if (guard->test->flags & HAS_HIT)
+            return true;
+    return false;
+}
+
+void pair_events(Machine *m)
+{
+    EACH(event, m->events)
+        classify(m, *event);
+    EACH(each, m->events) {
+        Event *write = *each;
+        if (write->access != ACCESS_WRITE || !holds_answers(write) || !write->value)
+            continue;
+        for (Event **earlier = each; earlier-- != m->events.items;) {
+            Event *read = *earlier;
+            if (read->access != ACCESS_READ || !holds_answers(read) || !same_key(read, write) || read->command == SYM("TTL") || updates_hit(write->value, read, 8))
+                continue;
+            bool is_one_call = read->entry == write->entry;
+            if (write->holds == HOLDS_SET && (read->command == SYM("SISMEMBER") || !(write->value->flags & HAS_SOURCE)))
+                continue;
+            if (!read->served && !is_one_call && !((write->value->flags & HAS_SOURCE) && follows_miss(write)))
+                continue;
+            read->fills = write->fills = true;
+            read->partner = read->partner ? read->partner : write;
+            write->partner = write->partner ? write->partner : read;
+        }
+    }
+}

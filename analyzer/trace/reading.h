@@ -1,0 +1,85 @@
+/* Reads a finished run: what more to follow, and what each event says as an Operation. */
+#pragma once
+
+#include "trace/machine.h"
+
+/* A key with more spellings than this gets one template, with optional parts. */
+enum { MAX_ALTERNATIVES = 16 };
+
+typedef LIST(const Guard *) GuardList;
+
+/* Whether the callers of a function have more to say of an operation's key. */
+typedef enum {
+    CLOSED,
+    MAYBE_OPEN, /* judged in place, unless some caller adds to it */
+    OPEN,       /* judged at its callers, if it has any */
+} Openness;
+
+/* An operation as one root saw it. */
+typedef struct {
+    Operation operation;
+    Openness openness;
+    bool ready_made; /* with no caller, it is only listed */
+    bool is_abstract;
+    InputList doubtful; /* fields that are inputs if some caller fills them from a request */
+    Sym guess;
+    uint32_t guesses; /* as in Wrapper */
+} Traced;
+
+typedef LIST(Traced) TracedList;
+
+/* demand.c. True when it demanded a new name, so that the root should run again. */
+bool demand_more(Machine *m, Arena *arena);
+
+/* spell.c */
+typedef struct {
+    Template parts;
+    Cut cut;
+    Value *cut_text;
+    bool from_scan;
+} Spelled;
+
+/* The sets of assumptions under which each choice in the values is decided; just the event's own guards when
+ * there are too many. */
+GuardList alternatives_of(Machine *m, const Guard *guards, Value *const *values, size_t count);
+/* Under the machine's current guards. */
+Spelled spell(Machine *m, Value *value);
+uint32_t length_guard_of(Machine *m, Value *key);
+/* The tenants among the value's parts, and among the arguments that chose it. */
+Template tenants_in(Machine *m, Value *value);
+
+/* hole.c */
+Part hole_for(Machine *m, Value *value);
+
+/* coverage.c. Under the machine's current guards, which start as the event's. */
+typedef struct {
+    InputList sure, doubtful;
+} Uncovered;
+
+/* `also` is a further value that the stored one depends on; may be NULL. */
+Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, Value *also);
+/* The root's parameters that a read which returns its hit leaves out of its key, and never uses. */
+InputList unused_parameters(Machine *m, const Event *read);
+bool assumes_no_tenant(Machine *m);
+
+/* outcome.c */
+void describe_write(Machine *m, const Event *write, Value *ttl, Operation *operation);
+void describe_read(Machine *m, const Event *read, Operation *operation);
+Ttl ttl_of(Machine *m, Value *seconds);
+/* Without what only encodes it. */
+Value *payload_of(Value *value);
+
+/* cause.c. By the current guards up to `end`; with `negated`, had one of them gone the other way. */
+Cause cause_on_path(Machine *m, const Guard *end, bool negated, Location *at);
+
+/* openness.c. Also marks the parts of the key that a caller was to supply. */
+void judge_openness(Machine *m, const Event *event, Traced *traced);
+
+/* pairing.c. Sets each event's `partner` and `fills`, and tells locks from values. */
+void pair_events(Machine *m);
+bool same_key(const Event *a, const Event *b);
+
+/* record.c. The results live in the machine's arena. */
+TracedList record_events(Machine *m, uint64_t trace_identity);
+Traced traced_copy(Arena *arena, const Traced *traced);
+Operation operation_copy(Arena *arena, const Operation *operation);

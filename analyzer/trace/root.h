@@ -1,0 +1,38 @@
+/* Traces one function, or one file's top level, as a starting point. */
+#pragma once
+
+#include "trace/reading.h"
+
+/* A name that holds a client, or something that reaches one. */
+typedef struct {
+    Sym name;
+    Sym owner; /* the class that has it as a field; may be NULL */
+    bool is_called;
+} Bearer;
+
+typedef struct {
+    Function *function; /* a unit's `top`, or one with no parent */
+    bool runs;          /* false for a top level that is only probed */
+    bool is_suspected;  /* its text looks like cache code */
+    SymList suspects;   /* for a top level: names that may be bearers */
+
+    TracedList traced;
+    AliasList aliases;
+    LIST(Bearer) bearers;
+    Sym problem; /* why it could not be traced; may be NULL */
+    Span problem_span;
+} Root;
+
+/* One thread's working space. */
+typedef struct {
+    Program *program;
+    Knowledge *knowledge;
+    Arena results, demands, run;
+    Memory memory;
+} Worker;
+
+void trace_root(Worker *worker, Root *root);
+void worker_free(Worker *worker);
+
+/* subclasses.c. Those that override a member which the finished run used for its keys or values. */
+ClassList overriding_subclasses(Machine *m, Class *class_, Arena *arena);

@@ -1,0 +1,509 @@
+/* Turns a key's value into templates, one for each way that its choices can go. */
+#include <string.h>
+
+#include "trace/reading.h"
+
+/* The most parts in one template; what is left of a longer key is untraced. */
+enum { MAX_PARTS = 400 };
+
+static bool is_transparent(const Value *value)
+{
+    return value->kind == V_TEXT || value->kind == V_ADDED || value->kind == V_SAME || value->kind == V_FORMAT ||
+           value->kind == V_ENCODED || value->kind == V_DIGEST || value->kind == V_SLICE || value->kind == V_ABSORBED;
+}
+
+/* "The stored generation, or else a new one" is one hole, not two keys. */
+static bool is_stored_choice(const Value *choice)
+{
+    return (choice->kids[0]->flags & HAS_HIT) && ((choice->kids[1]->flags ^ choice->kids[2]->flags) & HAS_HIT);
+}
+
+static Value *first_open_choice(Machine *m, Value *value, uint32_t *budget)
+{
+    if (!(value->flags & HAS_CHOICE) || !*budget)
+        return NULL;
+    --*budget;
+    value = refined(m, value);
+    if (value->kind == V_CHOICE)
+        return is_stored_choice(value) ? NULL : value;
+    Value *found = NULL;
+    for (uint32_t i = 0; is_transparent(value) && i < (value->kind == V_TEXT ? value->count : 1) && !found; i++)
+        found = first_open_choice(m, value->kids[i], budget);
+    return found;
+}
+
+static bool add_alternatives(Machine *m, GuardList *found, Value *const *values, size_t count, int depth)
+{
+    Value *choice = NULL;
+    uint32_t budget = 4 * MAX_PARTS;
+    for (size_t i = 0; i < count && !choice; i++)
+        choice = values[i] ? first_open_choice(m, values[i], &budget) : NULL;
+    if (!choice) {
+        PUSH(m->arena, *found, m->guards);
+        return found->count <= MAX_ALTERNATIVES;
+    }
+    const Guard *outer = m->guards;
+    for (int holds = 1; holds >= 0; holds--) {
+        m->guards = outer;
+        m->at = choice->kids[0]->at;
+        assume(m, choice->kids[0], holds, GUARD_BRANCH);
+        if (depth > MAX_ALTERNATIVES || !add_alternatives(m, found, values, count, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+GuardList alternatives_of(Machine *m, const Guard *guards, Value *const *values, size_t count)
+{
+    GuardList found = {0};
+    m->guards = guards;
+    if (!add_alternatives(m, &found, values, count, 0)) {
+        found.count = 0;
+        PUSH(m->arena, found, guards);
+    }
+    return found;
+}
+
+typedef struct {
+    Machine *m;
+    Spelled result;
+    uint32_t parts;
+    bool in_digest, is_sorted;
+} Speller;
+
+static void spell_into(Speller *s, Template *out, Value *value);
+
+static void add_part(Speller *s, Template *out, Part part)
+{
+    Part *last = out->count ? &out->items[out->count - 1] : NULL;
+    s->parts++;
+    if (part.kind == PART_LITERAL && !sym_length(part.text))
+        return;
+    if (part.kind != PART_LITERAL || !last || last->kind != PART_LITERAL || last->flags != part.flags) {
+        PUSH(s->m->arena, *out, part);
+        return;
+    }
+    size_t length = sym_length(last->text);
+    char *joined = arena_alloc(s->m->arena, length + sym_length(part.text));
+    memcpy(joined, last->text, length);
+    memcpy(joined + length, part.text, sym_length(part.text));
+    last->text = sym_n(joined, length + sym_length(part.text));
+}
+
+static void add_all(Speller *s, Template *out, Template parts)
+{
+    EACH(part, parts)
+        add_part(s, out, *part);
+}
+
+static Template spelled(Speller *s, Value *value)
+{
+    Template parts = {0};
+    spell_into(s, &parts, value);
+    return parts;
+}
+
+static Part literal(Sym text, const Value *value)
+{
+    return (Part){.text = text, .flags = value->flags & IS_VERSION ? PT_VERSION : 0, .at = value->at};
+}
+
+static bool has_disorder(const Value *value, int depth)
+{
+    if ((value->flags & IS_SORTED) && value->kind != V_SERIAL)
+        return false;
+    if ((value->flags & IS_UNORDERED) && (is_symbolic(value) || value->count > 1 || (value->count && !is_plain_item(value->kids[0]))))
+        return true;
+    for (uint32_t i = 0; i < value->count && depth && (!is_symbolic(value) || value->kind == V_SAME); i++)
+        if (has_disorder(value->kids[i], depth - 1))
+            return true;
+    return false;
+}
+
+static void add_leaves(Speller *s, Template *out, Value *value)
+{
+    value = refined(s->m, value);
+    bool is_structure = value->kind > V_TEXT && value->kind <= V_CHOICE;
+    if (value->kind == V_TOUCH || s->parts > MAX_PARTS)
+        return;
+    if (!is_structure) {
+        spell_into(s, out, value);
+        add_part(s, out, (Part){.text = SYM(",")});
+        return;
+    }
+    s->parts++;
+    for (uint32_t i = value->kind == V_CHOICE; i < (value->kind == V_REPEAT ? 1 : value->count); i++)
+        add_leaves(s, out, value->kids[i]);
+}
+
+/* A serialized value marks its own ends, so its parts are listed as a digest's are. */
+static Part serialized(Speller *s, Value *value, Sym format, bool is_sorted)
+{
+    enum { SEARCH_DEPTH = 5 };
+    Part part = {.kind = PART_DIGEST, .text = format, .flags = PT_SELF_DELIMITING, .at = value->at};
+    bool was_sorted = s->is_sorted;
+    s->is_sorted = true;
+    add_leaves(s, &part.inner, value);
+    s->is_sorted = was_sorted;
+    if (!is_sorted && has_disorder(value, SEARCH_DEPTH))
+        part.instability = UNSTABLE_ORDER;
+    if (value->kind == V_MAP && value->type && (value->type->flags & TF_PADDED) && !(value->flags & IS_ZEROED) && format == SYM("bytes"))
+        part.instability = UNSTABLE_PADDING;
+    return part;
+}
+
+static Part digest(Speller *s, Value *input, Sym name, uint32_t bits, Location at)
+{
+    bool outer = s->in_digest;
+    s->in_digest = true;
+    Part part = {.kind = PART_DIGEST, .text = name, .bits = bits, .inner = spelled(s, input), .at = at};
+    s->in_digest = outer;
+    part.min_width = part.max_width = bits / 8;
+    const Part *only = part.inner.count == 1 ? part.inner.items : NULL;
+    if (only && only->kind == PART_DIGEST && (only->flags & PT_SELF_DELIMITING)) {
+        part.flags = only->flags;
+        part.instability = only->instability;
+        part.inner = only->inner;
+    }
+    return part;
+}
+
+static void encode_part(Part *part, Sym how, bool is_number)
+{
+    uint32_t bytes = part->kind == PART_DIGEST && part->chars == CHARS_ANY ? part->bits / 8 : 0;
+    part->flags &= ~(uint32_t)PT_OUTSIDE;
+    if (how == SYM("quoted")) {
+        part->flags |= PT_SELF_DELIMITING;
+    } else if (bytes && how == SYM("hex")) {
+        part->chars = CHARS_HEX;
+        part->min_width = is_number ? 1 : 2 * bytes;
+        part->max_width = 2 * bytes;
+    } else if (bytes && how == SYM("base64")) {
+        part->chars = CHARS_TOKEN;
+        part->min_width = part->max_width = (bytes + 2) / 3 * 4;
+    } else if (part->chars == CHARS_ANY) {
+        part->chars = how == SYM("hex") ? CHARS_HEX : CHARS_TOKEN;
+        part->min_width = part->max_width = 0;
+    }
+}
+
+static void spell_encoded(Speller *s, Template *out, Value *value)
+{
+    Template inner = spelled(s, value->kids[0]);
+    if (inner.count == 1 && inner.items->kind != PART_LITERAL) {
+        encode_part(inner.items, value->name, false);
+        add_all(s, out, inner);
+        return;
+    }
+    Part part = {.kind = PART_DIGEST, .text = value->name, .inner = inner, .at = value->at};
+    encode_part(&part, value->name, false);
+    add_part(s, out, part);
+}
+
+static void keep_bytes(Part *part, uint32_t bytes)
+{
+    if (part->max_width && part->max_width <= bytes)
+        return;
+    if (part->kind == PART_DIGEST)
+        part->bits = bytes * (part->chars == CHARS_HEX ? 4 : part->chars == CHARS_TOKEN ? 6 : 8);
+    part->min_width = MIN(part->min_width, bytes);
+    part->max_width = bytes;
+}
+
+static void spell_formatted(Speller *s, Template *out, Value *format)
+{
+    Template inner = spelled(s, format->kids[0]);
+    Part *part = inner.count == 1 && (inner.items->kind == PART_HOLE || inner.items->kind == PART_DIGEST) ? inner.items : NULL;
+    if (part && format->op == CHARS_HEX) {
+        bool is_integer = part->kind == PART_HOLE ? part->bits : part->bits <= 64 && s->m->language != LANG_PYTHON;
+        part->chars = part->kind == PART_DIGEST ? CHARS_ANY : part->chars;
+        encode_part(part, SYM("hex"), is_integer);
+        part->chars = CHARS_HEX;
+        part->max_width = part->bits ? part->bits / 4 : 0;
+    } else if (part && format->op != CHARS_ANY) {
+        part->chars = format->op;
+        part->flags &= ~(uint32_t)PT_OUTSIDE;
+        if (part->kind == PART_DIGEST)
+            part->min_width = part->max_width = 0;
+        if (!part->max_width && s->m->language == LANG_C && !format->name)
+            part->max_width = strlen("-2147483648");
+    }
+    if (part && format->limit)
+        keep_bytes(part, format->limit);
+    if (part && format->number > 0) {
+        part->min_width = MAX(part->min_width, (uint32_t)format->number);
+        /* Padding is there because the writer knows that the value fits it. */
+        part->max_width = part->chars == CHARS_ANY && part->max_width != 1 ? 0 : part->min_width;
+    }
+    if (part)
+        part->flags |= format->tenant ? PT_TENANT : 0;
+    add_all(s, out, inner);
+}
+
+static bool is_checked(Machine *m, const Value *cut);
+
+static void note_cut(Speller *s, Value *text, uint32_t bytes, Location at, bool checked)
+{
+    if (s->in_digest && checked)
+        return;
+    if (s->result.cut.bytes && !s->result.cut.checked && (checked || s->result.cut.bytes < bytes))
+        return;
+    s->result.cut = (Cut){bytes, {0}, at, checked};
+    s->result.cut_text = text;
+}
+
+static void spell_slice(Speller *s, Template *out, Value *slice)
+{
+    Template inner = spelled(s, slice->kids[0]);
+    uint32_t kept = (uint32_t)slice->number;
+    bool is_one = inner.count == 1 && inner.items->kind != PART_LITERAL;
+    if (is_one && kept)
+        keep_bytes(inner.items, kept);
+    else if (kept && slice->op && !s->in_digest)
+        note_cut(s, slice->kids[0], kept, slice->at, false);
+    if (is_one || (slice->op && !is_constant(slice->kids[0])))
+        add_all(s, out, inner);
+    else
+        add_part(s, out, hole_for(s->m, slice));
+}
+
+/* A digest that is printed byte by byte is the digest in hex. NULL for any other loop. */
+static Value *printed_bytes(Value *body)
+{
+    for (int depth = 0; depth < 8 && body->count; depth++) {
+        if ((body->kind == V_ELEMENT || body->kind == V_INDEX) && !is_constant(body->kids[0]) && bare(body->kids[0])->kind != V_LIST) {
+            Value *bytes = bare(body->kids[0]);
+            return bytes->kind == V_DIGEST || (bytes->flags & HAS_RANDOM) || bytes->kind == V_CALL ? bytes : NULL;
+        }
+        bool is_lookup = body->kind == V_INDEX;
+        if (body->kind == V_TEXT && body->kids[0]->kind == V_STRING)
+            return NULL;
+        body = body->kids[is_lookup];
+    }
+    return NULL;
+}
+
+static void spell_repeat(Speller *s, Template *out, Value *repeat)
+{
+    Value *bytes = s->m->language == LANG_C || repeat->kids[1]->kind == V_DIGEST ? printed_bytes(repeat->kids[0]) : NULL;
+    if (bytes) {
+        spell_encoded(s, out, VALUE(s->m, V_ENCODED, SYM("hex"), bytes));
+        return;
+    }
+    Part part = {.kind = PART_REPEAT, .text = repeat->name ? repeat->name : SYM(""), .inner = spelled(s, repeat->kids[0]), .at = repeat->at};
+    if ((repeat->kids[1]->flags & IS_UNORDERED) && !s->is_sorted)
+        part.instability = UNSTABLE_ORDER;
+    if (part.inner.count)
+        add_part(s, out, part);
+}
+
+static void spell_choice(Speller *s, Template *out, Value *choice)
+{
+    if (is_stored_choice(choice) || choice->arms > MAX_ARMS) {
+        Value *named = VALUE(s->m, V_OPAQUE, NULL, choice->kids[choice->kids[1]->flags & HAS_HIT ? 1 : 2]);
+        named->label = choice->label;
+        Part hole = hole_for(s->m, named);
+        hole.instability = STABLE;
+        if (hole.kind == PART_HOLE && hole.text == SYM("value"))
+            hole.text = SYM("generation");
+        add_part(s, out, hole);
+        return;
+    }
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+        Template inner = spelled(s, choice->kids[arm]);
+        if (inner.count)
+            add_part(s, out, (Part){.kind = PART_OPTIONAL, .inner = inner, .at = choice->at});
+    }
+}
+
+static void spell_flagged(Speller *s, Template *out, Value *value, uint32_t flags)
+{
+    Template inner = spelled(s, value);
+    EACH(part, inner)
+        part->flags |= part->kind == PART_LITERAL ? flags & ~(uint32_t)PT_TENANT : flags;
+    add_all(s, out, inner);
+}
+
+static uint32_t flags_by_label(Machine *m, const Value *value)
+{
+    bool is_version = (value->flags & IS_VERSION) || (value->label && names(m, value->label, NAMES_VERSION) && !(value->flags & HAS_INPUT));
+    return (value->tenant ? PT_TENANT : 0) | (is_version ? PT_VERSION : 0);
+}
+
+static void spell_symbol(Speller *s, Template *out, Value *value)
+{
+    Machine *m = s->m;
+    Value *root = path_root(value);
+    if (root->kind == V_SCANNED) {
+        s->result.from_scan = true;
+        spell_into(s, out, root->kids[0]);
+    } else if (value->kind == V_CALL && names(m, value->name, NAMES_DIGEST) && (value->flags & HAS_INPUT) && !(value->flags & IS_PENDING)) {
+        Part part = digest(s, value_new(m, V_LIST, NULL, value->count, value->kids), value->name, 0, value->at);
+        part.chars = CHARS_TOKEN;
+        add_part(s, out, part);
+    } else if (value->kind == V_OPERATION && value->kids[0]->kind == V_DIGEST && value->count == 2 && value->kids[1]->kind == V_NUMBER && value->op != OP_MODULO) {
+        spell_into(s, out, value->kids[0]);
+    } else {
+        Part hole = hole_for(m, value);
+        if ((value->flags & IS_UNORDERED) && !s->is_sorted && !(value->flags & IS_OUTSIDE) && m->language != LANG_GO)
+            hole.instability = UNSTABLE_ORDER;
+        add_part(s, out, hole);
+    }
+}
+
+static void spell_into(Speller *s, Template *out, Value *value)
+{
+    Machine *m = s->m;
+    if (s->parts++ > MAX_PARTS) {
+        if (!out->count || out->items[out->count - 1].kind != PART_UNKNOWN)
+            add_part(s, out, hole_for(m, flagged(unknown_value(m), IS_LOST)));
+        return;
+    }
+    value = refined(m, value);
+    uint32_t flags = value->kind > V_LAZY && value->kind != V_INPUT && value->kind != V_FIELD ? flags_by_label(m, value) : 0;
+    if (flags && (is_transparent(value) || value->kind == V_SERIAL)) {
+        Value *plain = value_copy(m, value);
+        plain->tenant = plain->label = NULL;
+        plain->flags &= ~(uint32_t)IS_VERSION;
+        spell_flagged(s, out, plain, flags);
+        return;
+    }
+    switch (value->kind) {
+    case V_NULL:
+    case V_TOUCH:
+        break;
+    case V_BOOL:
+        add_part(s, out, literal(m->language == LANG_PYTHON ? (value->number != 0 ? SYM("True") : SYM("False")) : m->language == LANG_PHP ? (value->number != 0 ? SYM("1") : SYM("")) : constant_text(value), value));
+        break;
+    case V_NUMBER:
+    case V_STRING:
+        add_part(s, out, literal(constant_text(value), value));
+        break;
+    case V_TEXT:
+        for (uint32_t i = 0; i < value->count; i++)
+            spell_into(s, out, value->kids[i]);
+        break;
+    case V_LIST:
+    case V_MAP:
+    case V_PAIR:
+    case V_SPREAD:
+        if (value->flags & IS_UPDATED)
+            spell_into(s, out, value->kids[0]->kids[0]);
+        else
+            add_part(s, out, serialized(s, value, m->language == LANG_C ? SYM("bytes") : SYM("text"), m->language == LANG_GO));
+        break;
+    case V_REPEAT:
+        spell_repeat(s, out, value);
+        break;
+    case V_CHOICE:
+        spell_choice(s, out, value);
+        break;
+    case V_CLASS:
+        add_part(s, out, literal(m->language == LANG_PHP ? value->definition->qualified : value->name, value));
+        break;
+    case V_ADDED:
+        spell_flagged(s, out, value->kids[0], PT_CLIENT_PREFIX);
+        break;
+    case V_SAME:
+    case V_ABSORBED:
+        if (value->name == SYM("bucket") || value->name == SYM("date"))
+            spell_symbol(s, out, value);
+        else
+            spell_into(s, out, value->kids[(value->flags & IS_OVERWRITTEN) != 0]);
+        break;
+    case V_FORMAT:
+        spell_formatted(s, out, value);
+        break;
+    case V_ENCODED:
+        spell_encoded(s, out, value);
+        break;
+    case V_DIGEST:
+        add_part(s, out, digest(s, value->kids[0], value->name, (uint32_t)value->number, value->at));
+        break;
+    case V_SERIAL:
+        add_part(s, out, serialized(s, value->kids[0], value->name, value->flags & IS_SORTED));
+        break;
+    case V_SLICE:
+        spell_slice(s, out, value);
+        break;
+    case V_CUT:
+        note_cut(s, value->kids[0], (uint32_t)value->number, value->at, is_checked(m, value));
+        break;
+    default:
+        spell_symbol(s, out, value);
+    }
+}
+
+static bool is_part_of(const Value *part, const Value *text)
+{
+    for (uint32_t i = 0; text->kind == V_TEXT && i < text->count; i++)
+        if (text->kids[i]->id == part->id)
+            return true;
+    return text->id == part->id;
+}
+
+static bool measures(const Value *side, const Value *cut, int depth)
+{
+    if (side->kind == V_LENGTH)
+        return is_part_of(side->kids[0], cut->kids[0]) || side->kids[0]->id == cut->kids[1]->id || is_part_of(cut, side->kids[0]);
+    for (uint32_t i = 0; i < side->count && depth && (side->kind == V_OPERATION || side->kind == V_CHOICE); i++)
+        if (measures(side->kids[i], cut, depth - 1))
+            return true;
+    return false;
+}
+
+static bool is_checked(Machine *m, const Value *cut)
+{
+    EACH(test, m->measured)
+        if (measures(*test, cut, 4))
+            return true;
+    return false;
+}
+
+Spelled spell(Machine *m, Value *value)
+{
+    Speller s = {.m = m};
+    s.result.parts = spelled(&s, value);
+    if (s.result.cut.bytes) {
+        Speller again = {.m = m};
+        s.result.cut.before = spelled(&again, s.result.cut_text);
+    }
+    /* What a cut takes off is still in the key when a digest of the whole follows it. */
+    const Part *last = s.result.parts.count ? &s.result.parts.items[s.result.parts.count - 1] : NULL;
+    if (last && last->kind == PART_DIGEST && s.result.cut.bytes && s.result.cut.before.count < s.result.parts.count)
+        s.result.cut.checked = true;
+    return s.result;
+}
+
+uint32_t length_guard_of(Machine *m, Value *key)
+{
+    uint32_t longest = 0;
+    for (const Guard *guard = m->guards; guard; guard = guard->outer) {
+        const Value *test = guard->test;
+        if (test->kind != V_OPERATION || test->op != OP_LESS)
+            continue;
+        /* `limit < length` does not hold, or `length < limit` does. */
+        Value *length = test->kids[guard->holds ? 0 : 1];
+        const Value *limit = test->kids[guard->holds ? 1 : 0];
+        if (length->kind == V_LENGTH && limit->kind == V_NUMBER && limit->number > 1 && limit->number < 1e6 && bare(refined(m, length->kids[0]))->id == bare(refined(m, key))->id)
+            longest = (uint32_t)limit->number - guard->holds;
+    }
+    return longest;
+}
+
+static void add_tenants(Machine *m, Template *out, Value *value, int depth)
+{
+    if (value->tenant && is_symbolic(value))
+        PUSH(m->arena, *out, hole_for(m, value));
+    if (value->tenant || !depth || out->count || !(value->flags & HAS_INPUT) || (value->flags & IS_INPUT))
+        return;
+    for (uint32_t i = value->kind == V_CHOICE; i < value->count; i++)
+        add_tenants(m, out, value->kids[i], depth - 1);
+}
+
+Template tenants_in(Machine *m, Value *value)
+{
+    Template tenants = {0};
+    add_tenants(m, &tenants, value, 5);
+    return tenants;
+}

@@ -1,0 +1,304 @@
+/* Traces a project in waves. The first starts from the files that name a cache. What each wave finds to be a
+ * wrapper, or to hold a client, is a lead: the next wave traces the functions that mention it. */
+#include <string.h>
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "base/words.h"
+#include "trace/ownership.h"
+#include "trace/survey.h"
+
+/* Wrappers that nest deeper are `not-analysed`. */
+enum { MAX_WAVES = MAX_CALL_DEPTH + 8 };
+/* Callers that may have nothing to add are traced this far up, and only when there are few. */
+enum { MOST_GUESSES = 2, MOST_GUESSED_FILES = 12 };
+
+typedef struct {
+    Program *program;
+    Arena arena;
+    Knowledge knowledge;
+    Worker *workers;
+    Map *known_words; /* for each worker */
+    Map focuses, roots_by_function, told;
+    LIST(Focus *) all_focuses, due_focuses;
+    RootList roots, due_roots;
+    Map seeds;
+} Tracer;
+
+static Focus *focus_on(Tracer *t, SourceFile *file)
+{
+    void **slot = map_slot(&t->arena, &t->focuses, KEY_OF(file));
+    Focus *focus = *slot;
+    if (!focus) {
+        focus = *slot = NEW(&t->arena, Focus);
+        focus->file = file;
+        PUSH(&t->arena, t->all_focuses, focus);
+    }
+    if (!focus->is_due)
+        PUSH(&t->arena, t->due_focuses, focus);
+    focus->is_due = true;
+    return focus;
+}
+
+static const char *as_indexed(Sym name)
+{
+    return name + (*name == '#' || *name == '$');
+}
+
+static void tell(Tracer *t, SourceFile *file, Sym name, uintptr_t flags)
+{
+    const char *word = as_indexed(name);
+    void **slot = map_slot(&t->arena, &focus_on(t, file)->words, word_key(word, strlen(word)));
+    *slot = (void *)((uintptr_t)*slot | flags);
+    if (flags & WORD_FRESH)
+        PUSH(&t->arena, focus_on(t, file)->fresh, word_key(word, strlen(word)));
+}
+
+typedef struct {
+    Sym name;
+    SourceFile *from;
+    SymList companions; /* one of these must stand beside a common name */
+    uintptr_t flags;
+    bool is_guess, is_private;
+} Lead;
+
+static bool is_common(Tracer *t, const Lead *lead)
+{
+    enum { MOST_DEFINITIONS = 3 };
+    Language language = lead->from->language;
+    bool is_one_word = word_first(lead->name).text == word_last(lead->name).text;
+    if (language == LANG_C && !lead->companions.count)
+        return false;
+    return (is_one_word && (lead->companions.count || !(lead->flags & WORD_CALL))) || apis_is_client_method(program_apis(t->program), language, lead->name) ||
+           program_defining(t->program, &t->arena, language, lead->name).count > MOST_DEFINITIONS;
+}
+
+static Map files_with_companions(Tracer *t, const Lead *lead)
+{
+    Map files = {0};
+    EACH(companion, lead->companions) {
+        knowledge_add_companion(&t->knowledge, lead->from, *companion);
+        FileList mentioning = program_mentioning(t->program, &t->arena, lead->from->language, *companion);
+        EACH(file, mentioning)
+            map_add(&t->arena, &files, KEY_OF(*file));
+    }
+    return files;
+}
+
+static void follow(Tracer *t, Lead lead)
+{
+    Language language = lead.from->language;
+    bool common = is_common(t, &lead);
+    knowledge_add_lead(&t->knowledge, lead.from, lead.name, common ? LEAD_COMMON : LEAD_RARE);
+    Map accompanied = files_with_companions(t, &lead);
+    FileList mentioning = program_mentioning(t->program, &t->arena, language, sym(as_indexed(lead.name)));
+    FileList files = {0};
+    EACH(file, mentioning) {
+        bool is_near = *file == lead.from || (language == LANG_GO && in_same_folder(*file, lead.from));
+        bool is_seed = map_find(&t->seeds, KEY_OF(*file)) && !lead.is_guess;
+        if (is_near || (!lead.is_private && (!common || is_seed || map_find(&accompanied, KEY_OF(*file)))))
+            PUSH(&t->arena, files, *file);
+    }
+    EACH(file, files) {
+        if (lead.is_guess && files.count > MOST_GUESSED_FILES && *file != lead.from)
+            continue;
+        bool is_sure = (!common || *file == lead.from) && (lead.flags & WORD_CALL);
+        tell(t, *file, lead.name, lead.flags | WORD_FRESH | (is_sure ? WORD_RARE : 0));
+        EACH(companion, lead.companions)
+            tell(t, *file, *companion, WORD_BEARER);
+    }
+}
+
+static SymList companions_of(Tracer *t, const SourceFile *file, Sym owner, const Class *class_)
+{
+    SymList companions = {0};
+    if (owner)
+        PUSH(&t->arena, companions, owner);
+    for (uint32_t i = 0; class_ && i < class_->bases.count; i++)
+        if (class_->bases.items[i]->kind != N_STRING && class_->bases.items[i]->name)
+            PUSH(&t->arena, companions, last_component(class_->bases.items[i]->name));
+    bool is_imported = file->language != LANG_C && file->language != LANG_PHP;
+    if (is_imported && (!owner || file->language == LANG_GO)) {
+        /* The index splits `cache-keys` and `cache.service` into words. */
+        Sym stem = file_stem(file);
+        PUSH(&t->arena, companions, sym_n(stem, strcspn(stem, "-")));
+    }
+    return companions;
+}
+
+static void follow_wrapper(Tracer *t, Function *function, Sym name, bool is_guess)
+{
+    Lead lead = {name, function->file, companions_of(t, function->file, function->owner_name, function->owner), WORD_CALL, is_guess, false};
+    lead.is_private = (function->flags & FN_PRIVATE) && name == function->name && function->file == function->unit->file && !strstr(function->file->path, ".h");
+    if (function->flags & FN_FALLBACK)
+        lead = (Lead){function->owner_name, function->file, {0}, WORD_BEARER, is_guess, false};
+    else if ((function->flags & FN_CONSTRUCTOR) && function->owner_name)
+        lead.name = function->owner_name;
+    follow(t, lead);
+    /* A JavaScript module's only export is called by whatever name its importer gives it. */
+    if (function->file->language == LANG_JS && (name == SYM("exports") || name == SYM("default") || name == SYM(""))) {
+        Sym stem = file_stem(function->file);
+        follow(t, (Lead){sym_n(stem, strcspn(stem, "-")), function->file, {0}, WORD_CALL | WORD_BEARER, is_guess, false});
+    }
+}
+
+static void learn_wrapper(Tracer *t, const Root *root)
+{
+    Function *function = root->function;
+    Wrapper wrapper = {UINT32_MAX, 0};
+    EACH(traced, root->traced) {
+        if (traced->openness == CLOSED || traced->guesses > MOST_GUESSES)
+            continue;
+        wrapper.guesses = MIN(wrapper.guesses, traced->guesses);
+        wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_identity(&traced->operation, 0), template_shape(traced->operation.key)));
+    }
+    if (!wrapper.signature || function == function->unit->top || !knowledge_add_wrapper(&t->knowledge, function, wrapper))
+        return;
+    Sym name = function->name ? function->name : SYM("");
+    knowledge_add_wrapper_name(&t->knowledge, function, name);
+    follow_wrapper(t, function, name, wrapper.guesses > 0);
+}
+
+static bool is_news(Tracer *t, const SourceFile *file, Sym name)
+{
+    return map_add(&t->arena, &t->told, hash_mix(KEY_OF(file), KEY_OF(name)) | 1);
+}
+
+static void learn(Tracer *t, const Root *root)
+{
+    SourceFile *file = root->function->file;
+    learn_wrapper(t, root);
+    EACH(alias, root->aliases)
+        if (knowledge_add_wrapper_name(&t->knowledge, alias->function, alias->name))
+            follow_wrapper(t, alias->function, alias->name, knowledge_wrapper(&t->knowledge, alias->function)->guesses > 0);
+    EACH(bearer, root->bearers)
+        if (is_news(t, file, bearer->name))
+            follow(t, (Lead){bearer->name, file, companions_of(t, file, bearer->owner, NULL), WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false});
+}
+
+static void survey_one(void *context, size_t index, unsigned worker)
+{
+    Tracer *t = context;
+    survey(&t->workers[worker], &t->known_words[worker], t->due_focuses.items[index]);
+}
+
+static void trace_one(void *context, size_t index, unsigned worker)
+{
+    Tracer *t = context;
+    trace_root(&t->workers[worker], t->due_roots.items[index]);
+}
+
+static Root *schedule(Tracer *t, Function *function, bool again)
+{
+    void **slot = map_slot(&t->arena, &t->roots_by_function, KEY_OF(function));
+    Root *root = *slot;
+    if (!root) {
+        root = *slot = NEW(&t->arena, Root);
+        root->function = function;
+        PUSH(&t->arena, t->roots, root);
+        again = true;
+    }
+    if (again && (!t->due_roots.count || t->due_roots.items[t->due_roots.count - 1] != root))
+        PUSH(&t->arena, t->due_roots, root);
+    return root;
+}
+
+static void schedule_roots(Tracer *t, const Focus *focus)
+{
+    EACH(candidate, focus->candidates) {
+        Root *root = schedule(t, candidate->function, candidate->is_fresh);
+        root->runs = true;
+        root->is_suspected = candidate->is_suspected;
+    }
+    if (focus->suspects.count)
+        schedule(t, program_unit(t->program, focus->file)->top, true)->suspects = focus->suspects;
+}
+
+static int by_path(const void *a, const void *b)
+{
+    return strcmp((*(Focus *const *)a)->file->path, (*(Focus *const *)b)->file->path);
+}
+
+static void run_wave(Tracer *t)
+{
+    unsigned jobs = program_jobs(t->program);
+    SORT(t->due_focuses, by_path);
+    parallel_for(jobs, t->due_focuses.count, survey_one, t);
+    __typeof__(t->due_focuses) surveyed = t->due_focuses;
+    t->due_focuses = (__typeof__(surveyed)){0};
+    t->due_roots = (RootList){0};
+    EACH(focus, surveyed) {
+        EACH(word, (*focus)->fresh) {
+            void **slot = map_slot(&t->arena, &(*focus)->words, *word);
+            *slot = (void *)((uintptr_t)*slot & ~(uintptr_t)WORD_FRESH);
+        }
+        (*focus)->fresh.count = 0;
+        (*focus)->is_due = false;
+        schedule_roots(t, *focus);
+    }
+    parallel_for(jobs, t->due_roots.count, trace_one, t);
+    EACH(root, t->due_roots)
+        learn(t, *root);
+    EACH(focus, surveyed)
+        EACH(macro, (*focus)->macros)
+            if (is_news(t, (*focus)->file, *macro))
+                follow(t, (Lead){*macro, (*focus)->file, {0}, WORD_CALL, false, false});
+}
+
+static int by_function(const void *left, const void *right)
+{
+    const Function *a = (*(Root *const *)left)->function;
+    const Function *b = (*(Root *const *)right)->function;
+    int order = strcmp(a->file->path, b->file->path);
+    order = order ? order : (a != a->unit->top) - (b != b->unit->top);
+    return order ? order : (a->span.start > b->span.start) - (a->span.start < b->span.start);
+}
+
+static void add_shortfalls(Tracer *t, Arena *arena, Trace *trace)
+{
+    bool has_operations[LANG_COUNT] = {false};
+    EACH(root, t->roots) {
+        const Function *function = (*root)->function;
+        has_operations[function->file->language] |= (*root)->traced.count > 0;
+        if ((*root)->problem && ((*root)->is_suspected || (*root)->traced.count))
+            PUSH(arena, trace->unseen, (Unseen){site_in(function, (Location){function->file, (*root)->problem_span}), (*root)->problem, false});
+    }
+    SORT(t->all_focuses, by_path);
+    EACH(each, t->all_focuses) {
+        const Focus *focus = *each;
+        EACH(unseen, focus->unseen)
+            PUSH(arena, trace->unseen, *unseen);
+        if (focus->is_due)
+            PUSH(arena, trace->unseen, (Unseen){{{focus->file, {0}}, SYM("")}, sym_printf("it calls wrappers that nest more than %d deep", MAX_WAVES), false});
+        if (focus->imports_client && !has_operations[focus->file->language])
+            PUSH(arena, trace->idle_clients, focus->file);
+    }
+}
+
+Trace trace_program(Arena *arena, Program *program)
+{
+    Tracer t = {.program = program, .knowledge = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+    unsigned jobs = program_jobs(program);
+    t.workers = NEW_ARRAY(&t.arena, Worker, jobs);
+    t.known_words = NEW_ARRAY(&t.arena, Map, jobs);
+    for (unsigned i = 0; i < jobs; i++)
+        t.workers[i] = (Worker){.program = program, .knowledge = &t.knowledge};
+    FileList seeds = program_seeds(program, &t.arena);
+    EACH(file, seeds)
+        map_add(&t.arena, &t.seeds, KEY_OF(*file));
+    FileList files = program_exhaustive(program) ? program_files(program) : seeds;
+    EACH(file, files)
+        if (!(*file)->skip)
+            focus_on(&t, *file);
+    for (int wave = 0; wave < MAX_WAVES && t.due_focuses.count; wave++)
+        run_wave(&t);
+
+    SORT(t.roots, by_function);
+    Trace trace = {.operations = owned_operations(arena, t.roots)};
+    add_shortfalls(&t, arena, &trace);
+    for (unsigned i = 0; i < jobs; i++)
+        worker_free(&t.workers[i]);
+    knowledge_free(&t.knowledge);
+    arena_free(&t.arena);
+    return trace;
+}
