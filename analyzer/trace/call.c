@@ -94,7 +94,8 @@ int misfit_count(const Function *function, const Call *call)
             break;
         if (!parameter || i >= call->arguments.count)
             misfits += parameter && parameter->initial ? 0 : 16;
-        else if (parameter->type && is_number(call->arguments.items[i].value) != (parameter->type->kind == T_INTEGER))
+        else if (parameter->type &&
+                 is_number(call->arguments.items[i].value) != (parameter->type->kind == T_INTEGER))
             misfits += 2;
     }
     return misfits;
@@ -106,7 +107,8 @@ const Function *best_overload(const Function *function, const Call *call)
     if (function->file->language != LANG_C || function->parent || !misfit_count(function, call))
         return best;
     EACH(other, function->unit->functions)
-        if ((*other)->qualified == function->qualified && misfit_count(*other, call) < misfit_count(best, call))
+        if ((*other)->qualified == function->qualified &&
+            misfit_count(*other, call) < misfit_count(best, call))
             best = *other;
     return best;
 }
@@ -161,20 +163,25 @@ static Value *call_closure(Machine *m, Value *callee, Call *call)
     if (closure.row)
         return invoke(m, &closure, call);
     const Function *function = closure.function = best_overload(closure.function, call);
-    Value *getter = function->parent || (closure.self && closure.self->kind != V_CLASS) ? NULL : ambient_getter(m, function->qualified, function->owner_name, call);
+    Value *getter = function->parent || (closure.self && closure.self->kind != V_CLASS)
+                        ? NULL
+                        : ambient_getter(m, function->qualified, function->owner_name, call);
     if (getter)
         return typed(m, getter, function->result, function->unit);
     bool followed = closure.is_followed || is_followed(m, function, call);
     const Node *body = followed ? program_body(m->program, (Function *)function) : NULL;
-    bool is_abstract = (function->flags & FN_ABSTRACT) || (function->owner_name && body && body->count <= 2 && only_throws(body) && body->kids[0]->kind != N_IF);
-    bool is_partial = (function->flags & FN_BROKEN) && !knowledge_wrapper(m->knowledge, function) && function != m->root;
+    bool is_abstract = (function->flags & FN_ABSTRACT) || (function->owner_name && body && body->count <= 2 &&
+                                                           only_throws(body) && body->kids[0]->kind != N_IF);
+    bool is_partial =
+        (function->flags & FN_BROKEN) && !knowledge_wrapper(m->knowledge, function) && function != m->root;
     Value *result = body && !is_abstract && !is_partial ? invoke(m, &closure, call) : NULL;
     if (!result) {
         call->receiver = closure.self && closure.self->kind != V_CLASS ? closure.self : NULL;
         result = call_unknown(m, callee, call, !followed);
         if (is_abstract && result->kind > V_LAZY)
             result->flags |= IS_ABSTRACT;
-    } else if (function->name && !function->parent && (meaning(m, function->name).tenant || names(m, function->name, NAMES_VERSION))) {
+    } else if (function->name && !function->parent &&
+               (meaning(m, function->name).tenant || names(m, function->name, NAMES_VERSION))) {
         result = labelled(m, result, function->name);
     }
     return typed(m, result, function->result, function->unit);
@@ -195,9 +202,12 @@ static Value *call_object(Machine *m, Value *object, Call *call)
 {
     Call method = *call;
     method.receiver = object;
-    method.name = object->row_kind || m->language == LANG_C ? SYM("()") : m->language == LANG_PHP ? SYM("__invoke") : SYM("__call__");
+    method.name = object->row_kind || m->language == LANG_C ? SYM("()")
+                  : m->language == LANG_PHP                 ? SYM("__invoke")
+                                                            : SYM("__call__");
     Value *pair = contents(m, object);
-    if (m->language == LANG_PHP && pair->kind == V_LIST && pair->count == 2 && pair->kids[1]->kind == V_STRING) {
+    if (m->language == LANG_PHP && pair->kind == V_LIST && pair->count == 2 &&
+        pair->kids[1]->kind == V_STRING) {
         method.receiver = pair->kids[0];
         method.name = pair->kids[1]->name;
     }
@@ -213,7 +223,8 @@ static Value *call_arm(Machine *m, Value *callee, void *context)
         callee = module_member(m, callee, SYM("default"));
     if (callee->kind == V_LAZY && (is_wanted(m, call.name) || hands_over_client(m, &call)))
         callee = force(m, callee);
-    const Row *row = callee->kind == V_EXTERNAL ? apis_global(m->apis, m->language, ROW_CALL, callee->name) : NULL;
+    const Row *row =
+        callee->kind == V_EXTERNAL ? apis_global(m->apis, m->language, ROW_CALL, callee->name) : NULL;
     if (callee->kind == V_CLASS && m->language == LANG_C)
         row = apis_global(m->apis, m->language, ROW_CALL, callee->definition->qualified);
     if (row) {
@@ -261,7 +272,9 @@ Sym callee_name(const Value *callee)
     const Function *function = callee->kind == V_FUNCTION ? callee->closure->function : NULL;
     if (callee->kind == V_FUNCTION && callee->closure->target)
         return callee_name(callee->closure->target);
-    return function && function->name ? function->name : callee->kind == V_STRING ? callee->name : value_leaf(callee);
+    return function && function->name ? function->name
+           : callee->kind == V_STRING ? callee->name
+                                      : value_leaf(callee);
 }
 
 static Value *call_super(Machine *m, Sym name, Call *call)
@@ -293,7 +306,8 @@ static Value *call_by_name(Machine *m, Value *name, void *context)
     if (call.name)
         return call_method(m, &call);
     call.name = SYM("call");
-    const Row *row = is_client(call.receiver) ? apis_member(m->apis, call.receiver->row_kind, ROW_CALL, SYM("GET")) : NULL;
+    const Row *row =
+        is_client(call.receiver) ? apis_member(m->apis, call.receiver->row_kind, ROW_CALL, SYM("GET")) : NULL;
     if (!row || call.receiver->row_kind->backend != SYM("redis"))
         return call_value(m, item_of(m, call.receiver, name), &call);
     return run_unnamed_command(m, name, &call);
@@ -332,7 +346,10 @@ static Value *dispatch(Machine *m, const Node *node, Call *call)
 Value *evaluate_call(Machine *m, const Node *node, bool discarded)
 {
     Call *call = NEW(m->arena, Call);
-    *call = (Call){.name = called_name(node->kids[0]), .type = node->type, .discarded = discarded, .is_new = node->flags & NF_NEW};
+    *call = (Call){.name = called_name(node->kids[0]),
+                   .type = node->type,
+                   .discarded = discarded,
+                   .is_new = node->flags & NF_NEW};
     Value *result = dispatch(m, node, call);
     return m->frame->row ? result : typed(m, result, node->type, m->frame->unit);
 }

@@ -41,7 +41,9 @@ static bool is_status(Value *value)
 
 static Cause cause_of_equality(Machine *m, Value *subject, Value *other, bool holds)
 {
-    Sym name = other->label ? other->label : other->kind == V_NUMBER || other->kind == V_STRING ? constant_text(other) : value_leaf(other);
+    Sym name = other->label                                         ? other->label
+               : other->kind == V_NUMBER || other->kind == V_STRING ? constant_text(other)
+                                                                    : value_leaf(other);
     bool is_zero = other->kind <= V_NUMBER && other->number == 0 && !other->label;
     if (names(m, name, NAMES_NOT_FOUND))
         return holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
@@ -51,7 +53,8 @@ static Cause cause_of_equality(Machine *m, Value *subject, Value *other, bool ho
         return holds ? CAUSE_FAILURE : CAUSE_NONE;
     if (is_error(m, subject))
         return is_zero && !holds ? CAUSE_FAILURE : CAUSE_NONE;
-    bool counts_rows = subject->kind == V_LENGTH || name_has_word(value_leaf(subject), "found exists count rows ntuples");
+    bool counts_rows =
+        subject->kind == V_LENGTH || name_has_word(value_leaf(subject), "found exists count rows ntuples");
     if (other->kind == V_NUMBER && !counts_rows)
         return CAUSE_NONE;
     return is_zero && holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
@@ -66,11 +69,13 @@ static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth)
         Cause worst = CAUSE_NONE;
         for (uint32_t arm = 1; arm <= 2 && depth; arm++) {
             Truth opposite = holds ? NO : YES;
-            if (truth_of(m, test->kids[arm]) == opposite || truth_of(m, test->kids[0]) == (arm == 1 ? NO : YES))
+            if (truth_of(m, test->kids[arm]) == opposite ||
+                truth_of(m, test->kids[0]) == (arm == 1 ? NO : YES))
                 continue;
             Cause first = cause_of_test(m, test->kids[0], arm == 1, depth - 1);
             Cause second = cause_of_test(m, test->kids[arm], holds, depth - 1);
-            worst = MAX(worst, first == CAUSE_NOT_FOUND || second == CAUSE_NOT_FOUND ? CAUSE_NOT_FOUND : MAX(first, second));
+            worst = MAX(worst, first == CAUSE_NOT_FOUND || second == CAUSE_NOT_FOUND ? CAUSE_NOT_FOUND
+                                                                                     : MAX(first, second));
         }
         return worst;
     }
@@ -81,8 +86,10 @@ static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth)
     if (test->kind == V_OPERATION && (test->op == OP_EQUAL || test->op == OP_INSTANCE_OF))
         return cause_of_equality(m, test->kids[0], test->kids[1], holds);
     if (test->kind == V_OPERATION && test->op == OP_LESS) {
-        bool is_negative = test->kids[1]->kind == V_NUMBER && test->kids[1]->number == 0 && test->kids[0]->kind != V_LENGTH;
-        bool has_rows = test->kids[0]->kind == V_NUMBER && test->kids[0]->number == 0 && test->kids[1]->kind == V_LENGTH;
+        bool is_negative =
+            test->kids[1]->kind == V_NUMBER && test->kids[1]->number == 0 && test->kids[0]->kind != V_LENGTH;
+        bool has_rows =
+            test->kids[0]->kind == V_NUMBER && test->kids[0]->number == 0 && test->kids[1]->kind == V_LENGTH;
         return is_negative && holds ? CAUSE_FAILURE : has_rows && !holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
     }
     Sym name = test->kind == V_CALL || test->kind == V_LOSSY ? test->name : value_leaf(test);
@@ -93,9 +100,12 @@ static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth)
     if (test->kind == V_FIELD && names(m, name, NAMES_SUCCESS))
         return holds ? CAUSE_NONE : CAUSE_FAILURE;
     bool is_flag = names(m, name, NAMES_FLAG | NAMES_CHECK) && !name_has_word(name, "exists");
-    bool is_code = m->language == LANG_C && is_number(test) && !name_has_word(value_leaf(test), "found exists");
+    bool is_code =
+        m->language == LANG_C && is_number(test) && !name_has_word(value_leaf(test), "found exists");
     bool is_other_field = test->kind == V_FIELD && !name_has_word(name, "length rows count found exists");
-    return holds || is_flag || is_code || is_other_field || test->kind == V_OPERATION || test->kind == V_LOSSY ? CAUSE_NONE : CAUSE_NOT_FOUND;
+    return holds || is_flag || is_code || is_other_field || test->kind == V_OPERATION || test->kind == V_LOSSY
+               ? CAUSE_NONE
+               : CAUSE_NOT_FOUND;
 }
 
 Cause cause_on_path(Machine *m, const Guard *end, bool negated, Location *at)

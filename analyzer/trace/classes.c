@@ -53,7 +53,8 @@ static Function *method_defined_elsewhere(Machine *m, const Class *class_, Sym n
     EACH(file, files) {
         Unit *unit = program_unit(m->program, *file);
         EACH(function, unit->functions)
-            if ((*function)->owner_name == class_->name && is_named(*function, name) && !((*function)->flags & FN_ABSTRACT))
+            if ((*function)->owner_name == class_->name && is_named(*function, name) &&
+                !((*function)->flags & FN_ABSTRACT))
                 return *function;
     }
     return NULL;
@@ -68,8 +69,9 @@ static Found own_member(Machine *m, Class *class_, Sym name, bool forced)
     EACH(member, class_->members)
         if (member->name == name && !found.member)
             found.member = member;
-    bool may_be_elsewhere = m->language == LANG_GO ? name && !found.method && !found.member
-                                                   : m->language == LANG_C && found.method && (found.method->flags & FN_ABSTRACT);
+    bool may_be_elsewhere =
+        m->language == LANG_GO ? name && !found.method && !found.member
+                               : m->language == LANG_C && found.method && (found.method->flags & FN_ABSTRACT);
     if (may_be_elsewhere && !(class_->flags & CF_INTERFACE)) {
         forced |= knowledge_wrappers_named(m->knowledge, m->language, name).count > 0;
         Function *defined = forced ? method_defined_elsewhere(m, class_, name) : NULL;
@@ -82,10 +84,14 @@ static Found own_member(Machine *m, Class *class_, Sym name, bool forced)
 static Found find_within(Machine *m, Class *class_, Sym name, bool forced, int depth, bool only_bases)
 {
     Found found = only_bases ? (Found){0} : own_member(m, class_, name, forced);
-    for (uint32_t i = 0; i < class_->bases.count && !found.method && !found.member && depth && ++m->steps < MAX_STEPS; i++) {
+    for (uint32_t i = 0;
+         i < class_->bases.count && !found.method && !found.member && depth && ++m->steps < MAX_STEPS; i++) {
         Value *base = base_of(m, class_, i, forced);
         Found inherited = {.pending = base->kind == V_LAZY};
-        Value *sample = base->kind == V_OBJECT ? base : instance_of(m, input_new(m, FROM_SETTING, class_->name ? class_->name : SYM("")), base);
+        Value *sample =
+            base->kind == V_OBJECT
+                ? base
+                : instance_of(m, input_new(m, FROM_SETTING, class_->name ? class_->name : SYM("")), base);
         if (sample->row_kind)
             inherited.library_base = sample;
         else if (base->kind == V_CLASS)
@@ -110,7 +116,8 @@ static bool extends_within(Machine *m, Class *class_, Sym name, int depth)
         return true;
     for (uint32_t i = 0; i < class_->bases.count && depth; i++) {
         Value *base = base_of(m, class_, i, true);
-        if (base->kind == V_CLASS ? extends_within(m, base->definition, name, depth - 1) : value_leaf(base) == name)
+        if (base->kind == V_CLASS ? extends_within(m, base->definition, name, depth - 1)
+                                  : value_leaf(base) == name)
             return true;
     }
     return false;
@@ -120,7 +127,8 @@ bool class_inherits(Machine *m, Class *class_, const Class *base)
 {
     for (uint32_t i = 0; i < class_->bases.count; i++) {
         const Value *found = base_of(m, class_, i, true);
-        if (found->kind == V_CLASS && found->definition->file == base->file && found->definition->name == base->name)
+        if (found->kind == V_CLASS && found->definition->file == base->file &&
+            found->definition->name == base->name)
             return true;
     }
     return false;
@@ -160,7 +168,8 @@ static void fill_members(Machine *m, Value *object, const Class *class_, const C
         if (named->name == SYM("**"))
             object->cell->value = with_more(m, object->cell->value, named->value);
         else if (named->name)
-            object->cell->value = with_item(m, object->cell->value, string_value(m, named->name), named->value);
+            object->cell->value =
+                with_item(m, object->cell->value, string_value(m, named->name), named->value);
     }
 }
 
@@ -226,7 +235,9 @@ static Value *prototype(Machine *m, Value *base, Class *class_)
         return object;
     object = *map_slot(m->arena, &m->memo, key) = empty_instance(m, class_value(m, class_));
     bool is_made = base->kind == V_INPUT && base->op == FROM_SETTING && base->name == class_->name;
-    Found found = m->language == LANG_GO || is_made ? (Found){0} : find_within(m, class_, NULL, base->op == FROM_RECEIVER, DEEPEST_BASE, false);
+    Found found = m->language == LANG_GO || is_made
+                      ? (Found){0}
+                      : find_within(m, class_, NULL, base->op == FROM_RECEIVER, DEEPEST_BASE, false);
     if (found.method && !(found.method->flags & FN_ABSTRACT)) {
         Detour detour = detour_begin(m, found.method->unit);
         Call call = {.name = class_->name, .arguments = symbolic_arguments(m, found.method, base)};
@@ -246,7 +257,8 @@ Value *static_member(Machine *m, Value *class_, Found found)
         return value;
     Unit *unit = found.owner->unit;
     Sym name = sym_printf("%s.%s", class_->name, member->name);
-    Value *symbolic = member->flags & MF_THREAD_LOCAL ? input_new(m, FROM_AMBIENT, name) : stored_setting(m, member->name);
+    Value *symbolic =
+        member->flags & MF_THREAD_LOCAL ? input_new(m, FROM_AMBIENT, name) : stored_setting(m, member->name);
     value = *map_slot(m->arena, &m->memo, key) = typed(m, symbolic, member->type, unit);
     if (member->initial && !(member->flags & MF_THREAD_LOCAL)) {
         Detour detour = detour_begin(m, unit);
@@ -273,7 +285,8 @@ static Value *declared_value(Machine *m, const Value *base, Class *class_, Found
     Value *value = static_member(m, class_value(m, class_), found);
     bool is_descriptor = is_symbolic(value) && value->kind != V_LAZY && !(value->flags & IS_PENDING);
     bool is_placeholder = value->kind == V_STRING && !sym_length(value->name);
-    return (is_descriptor && m->language != LANG_C) || is_placeholder || value->kind == V_INPUT ? NULL : value;
+    return (is_descriptor && m->language != LANG_C) || is_placeholder || value->kind == V_INPUT ? NULL
+                                                                                                : value;
 }
 
 static Value *assigned_by_a_method(Machine *m, Value *base, Value *object, Class *class_, Sym name)
@@ -294,8 +307,10 @@ Value *inferred_field(Machine *m, Value *base, Class *class_, Sym name)
     bool is_sought = is_wanted(m, name) || names(m, name, NAMES_STORE);
     if (!value && is_sought && m->language != LANG_GO && !names(m, name, NAMES_ID))
         value = assigned_by_a_method(m, base, object, class_, name);
-    if (!value || (value->kind <= V_NUMBER && is_sought && !(found.member && found.member->initial) && value->number == 0))
-        value = flagged(symbolic_field(m, base, name), is_sought || names(m, name, NAMES_ID) ? 0 : IS_PENDING);
+    if (!value || (value->kind <= V_NUMBER && is_sought && !(found.member && found.member->initial) &&
+                   value->number == 0))
+        value =
+            flagged(symbolic_field(m, base, name), is_sought || names(m, name, NAMES_ID) ? 0 : IS_PENDING);
     else if (value->flags & IS_INPUT && path_root(value)->id != path_root(base)->id)
         (value = value_copy(m, value))->label = name;
     return found.member ? typed(m, value, found.member->type, found.owner->unit) : value;

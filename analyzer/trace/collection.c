@@ -310,7 +310,8 @@ Value *any_item(Machine *m, Value *collection)
     ValueList items = {0};
     add_items(m, &items, collection);
     Value *list = list_of(m, items);
-    return items.count > LARGEST_TABLE ? symbolic_item(m, V_ELEMENT, list, NULL) : one_of_items(m, list, NULL);
+    return items.count > LARGEST_TABLE ? symbolic_item(m, V_ELEMENT, list, NULL)
+                                       : one_of_items(m, list, NULL);
 }
 
 /* The value as a list or map that can take more. */

@@ -64,7 +64,9 @@ static void gather_pair(Machine *m, Value *item, Value *key, void *context)
 {
     (void)key;
     Cell *cell = ((Gathering *)context)->out->cell;
-    cell_set(m, cell, with_item(m, cell->value, item_of(m, item, number_value(m, 0)), item_of(m, item, number_value(m, 1))));
+    cell_set(m, cell,
+             with_item(m, cell->value, item_of(m, item, number_value(m, 0)),
+                       item_of(m, item, number_value(m, 1))));
 }
 
 Value *primitive_from_entries(Machine *m, Call *call)
@@ -129,7 +131,9 @@ Value *primitive_get(Machine *m, Call *call)
 {
     Value *item = item_of(m, ARG(0), ARG(1));
     bool keeps_null = item->kind == V_NULL && !is_absent(item);
-    return keeps_null ? item : is_absent(item) && is_absent(ARG(2)) ? null_value(m) : or_default(m, item, ARG(2));
+    return keeps_null                             ? item
+           : is_absent(item) && is_absent(ARG(2)) ? null_value(m)
+                                                  : or_default(m, item, ARG(2));
 }
 
 Value *primitive_element(Machine *m, Call *call)
@@ -159,14 +163,17 @@ static Value *keep_if_taken(Machine *m, bool taken, void *context)
     Selection *s = context;
     Cell *cell = s->gathering->out->cell;
     if (taken)
-        cell_set(m, cell, cell->value->kind == V_MAP ? with_item(m, cell->value, s->key, s->item) : with_more(m, cell->value, s->item));
+        cell_set(m, cell,
+                 cell->value->kind == V_MAP ? with_item(m, cell->value, s->key, s->item)
+                                            : with_more(m, cell->value, s->item));
     return null_value(m);
 }
 
 static void gather_selected(Machine *m, Value *item, Value *key, void *context)
 {
     Gathering *g = context;
-    Value *test = g->function->kind == V_FUNCTION ? call_with(m, g->function, (Value *[]){item, key, NULL}) : item;
+    Value *test =
+        g->function->kind == V_FUNCTION ? call_with(m, g->function, (Value *[]){item, key, NULL}) : item;
     branch_on(m, test, keep_if_taken, &(Selection){g, item, key});
 }
 
@@ -183,7 +190,8 @@ static Value *with_order(Machine *m, Value *value, uint32_t order)
 {
     Value *inside = contents(m, value);
     if (inside->kind == V_CHOICE && inside->arms <= MAX_ARMS)
-        return choice_of(m, inside->kids[0], with_order(m, inside->kids[1], order), with_order(m, inside->kids[2], order));
+        return choice_of(m, inside->kids[0], with_order(m, inside->kids[1], order),
+                         with_order(m, inside->kids[2], order));
     Value *copy = value_copy(m, inside);
     copy->flags = (copy->flags & ~(uint32_t)(IS_UNORDERED | IS_SORTED)) | order;
     copy->instance += order;

@@ -13,13 +13,15 @@ typedef struct {
 static bool is_stored_whole(const Words *w)
 {
     const RedisCommand *command = w->command;
-    return command && command->holds == HOLDS_VALUE && command->key_step == 1 && (int)w->words.count == command->value;
+    return command && command->holds == HOLDS_VALUE && command->key_step == 1 &&
+           (int)w->words.count == command->value;
 }
 
 static void add_word(Machine *m, Words *w, Value *word, int depth)
 {
     Value *inside = contents(m, word);
-    bool is_options = inside->kind == V_MAP && !word->class_ && !word->row_kind && !(inside->flags & IS_UPDATED) && m->language != LANG_C;
+    bool is_options = inside->kind == V_MAP && !word->class_ && !word->row_kind &&
+                      !(inside->flags & IS_UPDATED) && m->language != LANG_C;
     if (word->kind == V_FUNCTION || word->kind == V_TOUCH || is_absent(word) || !depth)
         return;
     if (is_stored_whole(w) && is_plain_item(word) && word->kind != V_PAIR && w->words.count) {
@@ -35,7 +37,8 @@ static void add_word(Machine *m, Words *w, Value *word, int depth)
             add_word(m, w, word->kids[0], depth - 1);
         if (!is_off)
             PUSH(m->arena, w->words, word->kids[1]);
-    } else if (inside->kind == V_LIST || is_options || (inside->kind == V_CHOICE && contents(m, inside->kids[1])->kind == V_LIST)) {
+    } else if (inside->kind == V_LIST || is_options ||
+               (inside->kind == V_CHOICE && contents(m, inside->kids[1])->kind == V_LIST)) {
         ValueList items = {0};
         (is_options ? add_entries : add_items)(m, &items, inside);
         EACH(item, items)
@@ -104,7 +107,9 @@ static void read_hash(Machine *m, const Words *w, Event *event)
     }
     ValueList pairs = {0};
     for (int i = command->field; command->value && word_at(w, i); i += step)
-        PUSH(m->arena, pairs, word_at(w, i + 1) ? VALUE(m, V_PAIR, NULL, frozen(m, word_at(w, i)), word_at(w, i + 1)) : VALUE(m, V_SPREAD, NULL, word_at(w, i)));
+        PUSH(m->arena, pairs,
+             word_at(w, i + 1) ? VALUE(m, V_PAIR, NULL, frozen(m, word_at(w, i)), word_at(w, i + 1))
+                               : VALUE(m, V_SPREAD, NULL, word_at(w, i)));
     event->value = pairs.count ? map_of(m, pairs) : NULL;
 }
 
@@ -120,7 +125,9 @@ static ValueList counted_keys(Machine *m, const Words *w)
         count = number->kind == V_NUMBER ? (int)MAX(0, MIN(number->number, w->words.count)) : 1;
     } else if (command->keyword) {
         first = find_word(m, w, 1, command->keyword == SYM("MATCH") ? "match" : "streams") + 1;
-        count = first == 1 ? 0 : command->access == ACCESS_SCAN ? 1 : MAX(1, ((int)w->words.count - first) / 2);
+        count = first == 1                       ? 0
+                : command->access == ACCESS_SCAN ? 1
+                                                 : MAX(1, ((int)w->words.count - first) / 2);
     }
     for (int i = first; i < first + count && word_at(w, i); i++)
         PUSH(m->arena, keys, word_at(w, i));
@@ -153,7 +160,8 @@ static Value *run_known(Machine *m, const Call *call, const Words *w, Event even
         read_hash(m, w, &event);
     Value *result = unknown_value(m);
     int last = command->last_key < 0 ? (int)w->words.count + command->last_key : command->last_key;
-    for (int i = command->first_key; word_at(w, i) && i <= MAX(last, command->first_key); i += MAX(command->key_step, 1)) {
+    for (int i = command->first_key; word_at(w, i) && i <= MAX(last, command->first_key);
+         i += MAX(command->key_step, 1)) {
         if (command->key_step > 1)
             event.value = word_at(w, i + 1);
         result = emit(m, call, event, word_at(w, i));
@@ -195,7 +203,8 @@ static Value *run_words(Machine *m, Running running)
     Value *verb = frozen(m, refined(m, w.words.items[0]));
     if (verb->kind == V_CHOICE && running.forks < MOST_FORKS)
         return each_arm(m, verb, run_with_first, &(Running){running.call, w.words, running.forks});
-    Event event = {.format_built = first->kind == V_OBJECT && (first->flags & IS_BUILT) ? first->at : (Location){0}};
+    Event event = {.format_built =
+                       first->kind == V_OBJECT && (first->flags & IS_BUILT) ? first->at : (Location){0}};
     if (w.command)
         return run_known(m, running.call, &w, event);
     if (is_constant(verb) && (w.words.count < 2 || !strchr(constant_text(verb), '.')))

@@ -129,7 +129,8 @@ static Value *equality_to_constant(Machine *m, Value *value, Value *constant)
         return bool_value(m, false);
     if (is_structure && m->language != LANG_C && m->language != LANG_GO)
         return bool_value(m, false);
-    if (constant->kind == V_BOOL && (is_negation(value) || value->op == OP_EQUAL) && value->kind == V_OPERATION)
+    if (constant->kind == V_BOOL && (is_negation(value) || value->op == OP_EQUAL) &&
+        value->kind == V_OPERATION)
         return constant->number != 0 ? value : negation(m, value);
     return operation_value(m, OP_EQUAL, value, is_null ? null_value(m) : constant);
 }

@@ -31,7 +31,8 @@ static bool is_bag(Machine *m, Value *value)
 {
     Sym name = value_leaf(value);
     return (value->flags & IS_OUTSIDE) || names(m, name, NAMES_REQUEST) || !*name ||
-           word_in(word_last(name), "params query args kwargs filter filters options opts dto input criteria props atts");
+           word_in(word_last(name),
+                   "params query args kwargs filter filters options opts dto input criteria props atts");
 }
 
 static void cover(Coverage *c, Value *value);
@@ -56,8 +57,8 @@ static void cover_field(Coverage *c, Value *field)
     }
     const Value *root = path_root(field);
     c->has_own_field |= root->kind == V_INPUT && root->op == FROM_RECEIVER && !field->tenant &&
-                        !names(m, field->name, NAMES_PIECE | NAMES_SETTING | NAMES_VERSION) && !is_bag(m, field) &&
-                        !word_in(word_last(field->name), "name");
+                        !names(m, field->name, NAMES_PIECE | NAMES_SETTING | NAMES_VERSION) &&
+                        !is_bag(m, field) && !word_in(word_last(field->name), "name");
 }
 
 /* A test that shapes the key tells calls apart as far as its outcome goes. */
@@ -74,7 +75,9 @@ static void cover_test(Coverage *c, Value *test, Truth truth)
         bool is_presence = test->op == OP_EQUAL && test->kids[1]->kind == V_NULL;
         for (uint32_t i = 0; i < 2 && !(is_presence && truth == NO); i++)
             if (is_constant(test->kids[1 - i]))
-                cover(c, test->kids[i]->kind == V_LENGTH && test->kids[1 - i]->number <= 1 && truth != YES ? test->kids[i]->kids[0] : test->kids[i]);
+                cover(c, test->kids[i]->kind == V_LENGTH && test->kids[1 - i]->number <= 1 && truth != YES
+                             ? test->kids[i]->kids[0]
+                             : test->kids[i]);
     } else if (truth != YES || (!is_text(test) && !test->tenant && test->kind != V_LENGTH)) {
         cover(c, test->kind == V_LENGTH ? test->kids[0] : test);
     }
@@ -83,8 +86,8 @@ static void cover_test(Coverage *c, Value *test, Truth truth)
 static bool passes_identity(Machine *m, const Value *value)
 {
     if (value->kind == V_OPERATION)
-        return value->op == OP_ADD || value->op == OP_SUBTRACT || value->op == OP_MULTIPLY || value->op == OP_BIT_OR ||
-               value->op == OP_SHIFT_LEFT || value->op == OP_BIT_XOR;
+        return value->op == OP_ADD || value->op == OP_SUBTRACT || value->op == OP_MULTIPLY ||
+               value->op == OP_BIT_OR || value->op == OP_SHIFT_LEFT || value->op == OP_BIT_XOR;
     if (value->kind == V_CALL)
         return !names(m, value->name, NAMES_FLAG);
     return value->kind != V_LENGTH && value->kind != V_CUT && value->kind != V_FIELD &&
@@ -104,7 +107,8 @@ static void cover(Coverage *c, Value *value)
         return;
     if (value->kind == V_FIELD)
         cover_field(c, value);
-    if (value->kind == V_CHOICE || (value->kind == V_OPERATION && value->op >= OP_EQUAL && value->op <= OP_NOT))
+    if (value->kind == V_CHOICE ||
+        (value->kind == V_OPERATION && value->op >= OP_EQUAL && value->op <= OP_NOT))
         cover_test(c, value->kind == V_CHOICE ? value->kids[0] : value, MAYBE);
     for (uint32_t i = value->kind == V_CHOICE; i < value->count && passes_identity(m, value); i++)
         cover(c, value->kids[i]);
@@ -133,12 +137,16 @@ static bool is_handle(Machine *m, Value *value)
 {
     if (value->type && value->type->kind == T_FUNCTION)
         return true;
-    if (!value->class_ || (value->type && (value->type->flags & TF_ENUM)) || (value->type && value->type->kind != T_RECORD && value->type->kind != T_UNKNOWN))
+    if (!value->class_ || (value->type && (value->type->flags & TF_ENUM)) ||
+        (value->type && value->type->kind != T_RECORD && value->type->kind != T_UNKNOWN))
         return false;
     const Class *class_ = class_of(m, value, false);
     if (class_)
-        return (class_->flags & CF_INTERFACE) ? class_->methods.count > 0 : !class_->members.count && !class_->bases.count;
-    return value->class_->kind == V_EXTERNAL && !name_has_word(type_name(value), "date time datetime uuid decimal carbon addr url locale user id t");
+        return (class_->flags & CF_INTERFACE) ? class_->methods.count > 0
+                                              : !class_->members.count && !class_->bases.count;
+    return value->class_->kind == V_EXTERNAL &&
+           !name_has_word(type_name(value),
+                          "date time datetime uuid decimal carbon addr url locale user id t");
 }
 
 typedef enum { NOT_AN_INPUT, DOUBTFUL, SURE } Standing;
@@ -165,9 +173,11 @@ static Standing standing_of(Coverage *c, Value *input)
             break;
     }
     bool is_ambient = root->op == FROM_AMBIENT || root->op == FROM_REQUEST || root->op == FROM_RECEIVER;
-    if ((tenant && has_subject(c, tenant)) || (subject && (is_ambient || input != root) && has_subject(c, subject)))
+    if ((tenant && has_subject(c, tenant)) ||
+        (subject && (is_ambient || input != root) && has_subject(c, subject)))
         return NOT_AN_INPUT;
-    bool is_route = part == REQUEST_ROUTE || part == REQUEST_PATH || (root->op == FROM_PARAMETER && part == REQUEST_OTHER);
+    bool is_route = part == REQUEST_ROUTE || part == REQUEST_PATH ||
+                    (root->op == FROM_PARAMETER && part == REQUEST_OTHER);
     if ((is_route && c->has_path) || (c->has_query && (part == REQUEST_QUERY || part == REQUEST_URL)))
         return NOT_AN_INPUT;
     Sym leaf = value_leaf(input);
@@ -176,9 +186,14 @@ static Standing standing_of(Coverage *c, Value *input)
     if (names(m, leaf, NAMES_MECHANICS))
         return NOT_AN_INPUT;
     if (tenant)
-        return names(m, value_leaf(root), NAMES_SETTING) || (!input->tenant && is_service(m, input)) ? NOT_AN_INPUT : SURE;
+        return names(m, value_leaf(root), NAMES_SETTING) || (!input->tenant && is_service(m, input))
+                   ? NOT_AN_INPUT
+                   : SURE;
     bool is_outside = input->flags & IS_OUTSIDE;
-    if (is_service(m, input) || is_handle(m, input) || (under_service && !subject) || (!is_outside && names(m, leaf, NAMES_CONTEXT | NAMES_LOADER) && !(input->type && input->type->kind <= T_TEXT && input->type->kind != T_UNKNOWN && !word_in(word_last(leaf), "c ctx"))))
+    if (is_service(m, input) || is_handle(m, input) || (under_service && !subject) ||
+        (!is_outside && names(m, leaf, NAMES_CONTEXT | NAMES_LOADER) &&
+         !(input->type && input->type->kind <= T_TEXT && input->type->kind != T_UNKNOWN &&
+           !word_in(word_last(leaf), "c ctx"))))
         return NOT_AN_INPUT;
     if (root->op == FROM_RECEIVER && subject != SYM("user") && !is_outside)
         return c->has_own_field && !under_service ? SURE : DOUBTFUL;
@@ -201,7 +216,8 @@ static void depend_on_rest(Coverage *c, Value *record, Location use);
 
 static void depend_on_input(Coverage *c, Value *input, Location use)
 {
-    while ((input->kind == V_ELEMENT || input->kind == V_KEY || input->kind == V_INDEX) && !has(&c->covered, input) && !has(&c->partly, input))
+    while ((input->kind == V_ELEMENT || input->kind == V_KEY || input->kind == V_INDEX) &&
+           !has(&c->covered, input) && !has(&c->partly, input))
         input = bare(input->kids[0]);
     Standing standing = standing_of(c, input);
     if (standing == NOT_AN_INPUT)
@@ -209,7 +225,8 @@ static void depend_on_input(Coverage *c, Value *input, Location use)
     bool is_computed = (input->flags & IS_CALLED) && has(&c->partly, bare(input->kids[0]));
     if (has(&c->partly, input) && !input->tenant)
         depend_on_rest(c, input, use);
-    else if (!is_computed || input->tenant || meaning(c->m, input->name).subject || word_in(word_first(input->name), "get"))
+    else if (!is_computed || input->tenant || meaning(c->m, input->name).subject ||
+             word_in(word_first(input->name), "get"))
         add_input(c, standing == SURE ? &c->found.sure : &c->found.doubtful, input, value_name(input), use);
 }
 
@@ -217,7 +234,10 @@ static void depend_on_rest(Coverage *c, Value *record, Location use)
 {
     Machine *m = c->m;
     const Class *class_ = class_of(m, record, true);
-    if (!class_ || class_->bases.count || !(is_bag(m, record) || name_has_word(type_name(record), "query filter filters params request options criteria args dto search")))
+    if (!class_ || class_->bases.count ||
+        !(is_bag(m, record) ||
+          name_has_word(type_name(record),
+                        "query filter filters params request options criteria args dto search")))
         return;
     EACH(member, class_->members)
         if (!(member->flags & MF_STATIC))
@@ -240,7 +260,8 @@ static void depend_on_receiver(Coverage *c, Value *receiver, Location use)
     Value *root = path_root(receiver);
     Value *chosen = is_text(receiver) || (receiver->flags & IS_OUTSIDE) ? receiver : NULL;
     for (Value *up = receiver; !chosen; up = bare(up->kids[0])) {
-        bool owns_relation = up == root && up != receiver && root->op == FROM_PARAMETER && m->language == LANG_PYTHON;
+        bool owns_relation =
+            up == root && up != receiver && root->op == FROM_PARAMETER && m->language == LANG_PYTHON;
         if (up->tenant || meaning(m, value_leaf(up)).subject || owns_relation)
             chosen = up;
         if (up == root || !up->count)
@@ -253,7 +274,8 @@ static void depend_on_receiver(Coverage *c, Value *receiver, Location use)
 static bool is_mere_permission(const Value *choice)
 {
     for (uint32_t arm = 1; arm <= 2; arm++)
-        if (choice->kids[arm]->kind == V_NULL && !is_absent(choice->kids[arm]) && (choice->kids[3 - arm]->flags & HAS_SOURCE))
+        if (choice->kids[arm]->kind == V_NULL && !is_absent(choice->kids[arm]) &&
+            (choice->kids[3 - arm]->flags & HAS_SOURCE))
             return true;
     return false;
 }
@@ -264,7 +286,8 @@ static void depend(Coverage *c, Value *value, Location use, bool is_test)
     value = refined(m, value);
     if (!(value->flags & HAS_INPUT) || has(&c->covered, value) || (is_test && has(&c->tested, value)))
         return;
-    if (!map_add(m->arena, &c->seen, (KEY_OF(value) + is_test) | 2) || value->kind == V_ERROR || value->kind == V_CUT)
+    if (!map_add(m->arena, &c->seen, (KEY_OF(value) + is_test) | 2) || value->kind == V_ERROR ||
+        value->kind == V_CUT)
         return;
     if (value->flags & IS_INPUT) {
         depend_on_input(c, value, use);
@@ -283,10 +306,12 @@ static void depend(Coverage *c, Value *value, Location use, bool is_test)
         first = 1;
     } else if (value->kind == V_ABSORBED) {
         first = (value->flags & IS_OVERWRITTEN) != 0;
-    } else if (value->kind == V_PAIR && value->kids[0]->kind == V_STRING && word_in(word_last(value->kids[0]->name), "timeout ttl signal transaction logger")) {
+    } else if (value->kind == V_PAIR && value->kids[0]->kind == V_STRING &&
+               word_in(word_last(value->kids[0]->name), "timeout ttl signal transaction logger")) {
         return;
     }
-    bool keeps_test = is_test && (value->kind == V_CHOICE || (value->kind == V_OPERATION && value->op == OP_NOT));
+    bool keeps_test =
+        is_test && (value->kind == V_CHOICE || (value->kind == V_OPERATION && value->op == OP_NOT));
     for (uint32_t i = first; i < value->count; i++)
         depend(c, value->kids[i], use, keeps_test);
 }
@@ -308,7 +333,9 @@ static void cover_guards(Coverage *c, const Guard *guard, const Guard *end, bool
     for (; guard && guard != end; guard = guard->outer) {
         Value *test = guard->test;
         bool is_equality = test->kind == V_OPERATION && test->op == OP_EQUAL;
-        bool fixes = is_equality ? guard->holds : test->kind != V_OPERATION && test->kind != V_CHOICE && test->kind != V_CALL && test->kind != V_LOSSY && !guard->holds;
+        bool fixes = is_equality ? guard->holds
+                                 : test->kind != V_OPERATION && test->kind != V_CHOICE &&
+                                       test->kind != V_CALL && test->kind != V_LOSSY && !guard->holds;
         if ((fixes || !only_fixing) && !(test->flags & HAS_HIT) && !test->tenant)
             cover_test(c, test, guard->holds ? YES : NO);
         else if (!only_fixing)
@@ -349,7 +376,8 @@ static bool is_mentioned(const Function *function, Sym name)
     Span span = function->body_span.end ? function->body_span : function->body->span;
     size_t length = sym_length(name);
     const char *end = text.data + MIN(span.end, text.length);
-    for (const char *at = text.data + MIN(span.start, text.length); at < end && (at = memmem(at, (size_t)(end - at), name, length)); at += length)
+    for (const char *at = text.data + MIN(span.start, text.length);
+         at < end && (at = memmem(at, (size_t)(end - at), name, length)); at += length)
         if (!byte_in_name(at[length]) && (at == text.data || !byte_in_name(at[-1])))
             return true;
     return false;
@@ -361,7 +389,8 @@ InputList unused_parameters(Machine *m, const Event *read)
     cover_key(&c, read);
     EACH(parameter, m->root->parameters) {
         Sym name = parameter->name;
-        if (!name || (parameter->flags & (PF_REST | PF_NAMED_REST)) || name[*name == '$'] == '_' || is_mentioned(m->root, name))
+        if (!name || (parameter->flags & (PF_REST | PF_NAMED_REST)) || name[*name == '$'] == '_' ||
+            is_mentioned(m->root, name))
             continue;
         Value *input = parameter_input(m, m->root, parameter);
         if (input->kind == V_INPUT)
@@ -374,7 +403,9 @@ bool assumes_no_tenant(Machine *m)
 {
     for (const Guard *guard = m->guards; guard; guard = guard->outer) {
         Value *test = guard->test;
-        bool is_equality = test->kind == V_OPERATION && test->op == OP_EQUAL && is_constant(test->kids[1]) && test->kids[1]->number == 0 && (test->kids[1]->kind != V_STRING || !*test->kids[1]->name);
+        bool is_equality = test->kind == V_OPERATION && test->op == OP_EQUAL && is_constant(test->kids[1]) &&
+                           test->kids[1]->number == 0 &&
+                           (test->kids[1]->kind != V_STRING || !*test->kids[1]->name);
         Value *subject = bare(is_equality || test->kind == V_LENGTH ? test->kids[0] : test);
         if (subject->tenant && guard->holds == is_equality)
             return true;

@@ -1,5 +1,5 @@
-/* Decides what the next run of a root follows: each call and name that stands in a key, a client, an expiry or
- * a cached value, down to a depth that suits what it is for. */
+/* Decides what the next run of a root follows: each call and name that stands in a key, a client, an expiry
+ * or a cached value, down to a depth that suits what it is for. */
 #include "trace/reading.h"
 
 typedef enum { FOR_KEY, FOR_CLIENT, FOR_VALUE } Purpose;
@@ -43,7 +43,8 @@ static bool is_plain_hole(Machine *m, Value *value)
     if (names(m, value->name, NAMES_PIECE | NAMES_SETTING | NAMES_VERSION))
         return false;
     const Value *root = path_root(value);
-    return root->kind == V_CALL && !root->class_ && !names(m, root->name, NAMES_PIECE | NAMES_SETTING | NAMES_STORE);
+    return root->kind == V_CALL && !root->class_ &&
+           !names(m, root->name, NAMES_PIECE | NAMES_SETTING | NAMES_STORE);
 }
 
 /* A query through a model's manager, or a method of who knows what, is taken for the source itself. */
@@ -55,15 +56,18 @@ static bool is_worth_following(const Value *call)
 
 static void visit(Demand *d, Value *value)
 {
-    if (!(value->flags & HAS_PENDING) || !map_add(d->m->arena, &d->seen, KEY_OF(value)) || value->kind == V_HIT)
+    if (!(value->flags & HAS_PENDING) || !map_add(d->m->arena, &d->seen, KEY_OF(value)) ||
+        value->kind == V_HIT)
         return;
     bool is_pending = value->flags & IS_PENDING;
-    if (value->kind == V_CALL && is_pending && value->number < d->depth && (d->purpose != FOR_VALUE || is_worth_following(value))) {
+    if (value->kind == V_CALL && is_pending && value->number < d->depth &&
+        (d->purpose != FOR_VALUE || is_worth_following(value))) {
         want(d, value->name);
         want_lazy(d, value->kids[0]);
     } else if (d->purpose != FOR_VALUE && value->kind == V_LAZY) {
         want_lazy(d, value);
-    } else if (is_pending && value->kind != V_CALL && value->kind != V_LAZY && (d->purpose != FOR_VALUE || ((value->flags & IS_CALLED) && value->kids[0]->class_))) {
+    } else if (is_pending && value->kind != V_CALL && value->kind != V_LAZY &&
+               (d->purpose != FOR_VALUE || ((value->flags & IS_CALLED) && value->kids[0]->class_))) {
         want(d, value->name);
     }
     if (d->purpose == FOR_KEY && is_plain_hole(d->m, value))

@@ -11,9 +11,11 @@ enum { MOST_IMPLEMENTATIONS = 4 };
 static Sym receiver_name(const Call *call)
 {
     const Node *node = call->receiver_node;
-    while (node && (node->kind == N_CALL || node->kind == N_INDEX || node->kind == N_DEREF || node->kind == N_CAST))
+    while (node &&
+           (node->kind == N_CALL || node->kind == N_INDEX || node->kind == N_DEREF || node->kind == N_CAST))
         node = node->kids[0];
-    return node && (node->kind == N_NAME || node->kind == N_FIELD) ? last_component(node->name) : value_leaf(call->receiver);
+    return node && (node->kind == N_NAME || node->kind == N_FIELD) ? last_component(node->name)
+                                                                   : value_leaf(call->receiver);
 }
 
 /* The word that makes a name a client's: `redis` for `redisClient`, but not for `redisConfig`. */
@@ -23,7 +25,8 @@ static Sym store_word(Machine *m, Sym name)
     if (!(traits & NAMES_STORE) || (traits & NAMES_IN_PROCESS))
         return NULL;
     Word last = word_last(name);
-    if (!(traits & NAMES_SERVICE) && !word_in(last, "redis valkey ioredis predis memcache memcached cache instance interface wrapper"))
+    if (!(traits & NAMES_SERVICE) &&
+        !word_in(last, "redis valkey ioredis predis memcache memcached cache instance interface wrapper"))
         return NULL;
     if (word_in(last, "res response resp reply stats metrics logger log registry"))
         return NULL;
@@ -60,7 +63,8 @@ static bool comes_from_library(Machine *m, Value *receiver)
     if (receiver->class_ && receiver->class_->kind == V_EXTERNAL)
         return !store_word(m, type_name(receiver));
     const Value *root = path_root(receiver);
-    return root->kind == V_CALL && !(root->flags & IS_PENDING) && root->kids[0]->kind == V_EXTERNAL && root == receiver;
+    return root->kind == V_CALL && !(root->flags & IS_PENDING) && root->kids[0]->kind == V_EXTERNAL &&
+           root == receiver;
 }
 
 static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
@@ -70,7 +74,8 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
     if (!word && !is_own_class && is_distinctive(m, call->name) && !receiver->class_)
         word = SYM("redis");
     bool is_weak = word == SYM("cache");
-    if (!word || (receiver->flags & HAS_HIT) || (is_weak && (is_own_class || comes_from_library(m, receiver))))
+    if (!word || (receiver->flags & HAS_HIT) ||
+        (is_weak && (is_own_class || comes_from_library(m, receiver))))
         return NULL;
     if (receiver->kind == V_EXTERNAL && apis_describes_module(m->apis, m->language, receiver->name))
         return NULL;
@@ -79,7 +84,9 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
         kind = apis_guess(m->apis, m->language, SYM("redis"), call->name);
     if (!kind)
         return NULL;
-    Value *client = object_new(m, VALUE(m, V_MAP, NULL, VALUE(m, V_PAIR, NULL, string_value(m, SYM("backend")), string_value(m, is_weak ? kind->backend : word))));
+    Value *client = object_new(m, VALUE(m, V_MAP, NULL,
+                                        VALUE(m, V_PAIR, NULL, string_value(m, SYM("backend")),
+                                              string_value(m, is_weak ? kind->backend : word))));
     client->row_kind = kind;
     client->origin = frozen(m, receiver);
     client->label = is_weak && !is_distinctive(m, call->name) ? receiver_name(call) : NULL;
@@ -102,8 +109,10 @@ static bool implements(Machine *m, const Function *function, Class *declared, co
         return false;
     if (m->language != LANG_GO)
         return class_extends(m, owner, declared->name);
-    bool is_telling = is_wanted(m, function->name) || names(m, declared->name, NAMES_STORE) || in_same_folder(declared->file, function->file);
-    return is_telling && abstract && abstract->parameters.count == function->parameters.count && has_all_methods(m, owner, declared);
+    bool is_telling = is_wanted(m, function->name) || names(m, declared->name, NAMES_STORE) ||
+                      in_same_folder(declared->file, function->file);
+    return is_telling && abstract && abstract->parameters.count == function->parameters.count &&
+           has_all_methods(m, owner, declared);
 }
 
 /* With no type to go by, the names must tell. */
@@ -114,8 +123,10 @@ static bool is_likely(Machine *m, const Function *function, const Call *call)
     if (!function->owner_name)
         return function->name != call->name && (m->language == LANG_C || m->language == LANG_GO);
     Sym name = receiver_name(call);
-    return word_first(function->owner_name).length && name_has_phrase(name, function->owner_name) ? true
-           : receiver_word(m, call) && names(m, function->owner_name, NAMES_STORE) && knowledge_wrappers_named(m->knowledge, m->language, call->name).count == 1;
+    return word_first(function->owner_name).length && name_has_phrase(name, function->owner_name)
+               ? true
+               : receiver_word(m, call) && names(m, function->owner_name, NAMES_STORE) &&
+                     knowledge_wrappers_named(m->knowledge, m->language, call->name).count == 1;
 }
 
 typedef struct {
@@ -128,12 +139,15 @@ static Value *call_candidate(Machine *m, bool taken, void *context)
     Candidates c = *(Candidates *)context;
     if (!taken) {
         c.functions = (FunctionList){c.functions.items + 1, c.functions.count - 1, 0};
-        return branch_on(m, c.functions.count > 1 ? unknown_value(m) : bool_value(m, true), call_candidate, &c);
+        return branch_on(m, c.functions.count > 1 ? unknown_value(m) : bool_value(m, true), call_candidate,
+                         &c);
     }
     Function *function = c.functions.items[0];
     Class *owner = owner_of(m, function);
     Value *origin = frozen(m, c.call->receiver);
-    Value *self = owner ? symbolic_instance(m, is_symbolic(origin) ? origin : VALUE(m, V_OPAQUE, NULL, origin), owner) : NULL;
+    Value *self =
+        owner ? symbolic_instance(m, is_symbolic(origin) ? origin : VALUE(m, V_OPAQUE, NULL, origin), owner)
+              : NULL;
     Call call = *c.call;
     return call_function(m, function, self, &call);
 }
@@ -142,7 +156,8 @@ static Value *call_any_of(Machine *m, FunctionList functions, Call *call)
 {
     if (!functions.count)
         return NULL;
-    return branch_on(m, functions.count > 1 ? unknown_value(m) : bool_value(m, true), call_candidate, &(Candidates){functions, call});
+    return branch_on(m, functions.count > 1 ? unknown_value(m) : bool_value(m, true), call_candidate,
+                     &(Candidates){functions, call});
 }
 
 static Value *call_wrapper_by_name(Machine *m, Call *call, Class *declared, const Function *abstract)
@@ -150,9 +165,11 @@ static Value *call_wrapper_by_name(Machine *m, Call *call, Class *declared, cons
     FunctionList all = knowledge_wrappers_named(m->knowledge, m->language, call->name);
     FunctionList fitting = {0};
     EACH(function, all) {
-        bool is_reachable = (*function)->owner_name || (*function)->name != call->name || m->language == LANG_JS;
+        bool is_reachable =
+            (*function)->owner_name || (*function)->name != call->name || m->language == LANG_JS;
         if (fitting.count < MOST_IMPLEMENTATIONS && is_reachable &&
-            (declared && (*function)->owner_name ? implements(m, *function, declared, abstract) : is_likely(m, *function, call)))
+            (declared && (*function)->owner_name ? implements(m, *function, declared, abstract)
+                                                 : is_likely(m, *function, call)))
             PUSH(m->arena, fitting, *function);
     }
     return call_any_of(m, fitting, call);
@@ -167,8 +184,9 @@ static Value *call_only_definition(Machine *m, Call *call, Class *declared)
     for (uint32_t i = 0; i < files.count && files.count <= MOST_FILES; i++) {
         Unit *unit = program_unit(m->program, files.items[i]);
         EACH(function, unit->functions)
-            if ((*function)->name == call->name && (*function)->owner_name && (*function)->file == unit->file &&
-                !((*function)->flags & FN_ABSTRACT) && misfit_count(*function, call) == 0)
+            if ((*function)->name == call->name && (*function)->owner_name &&
+                (*function)->file == unit->file && !((*function)->flags & FN_ABSTRACT) &&
+                misfit_count(*function, call) == 0)
                 PUSH(m->arena, found, *function);
     }
     bool is_telling = declared || word_first(call->name).text != word_last(call->name).text;
@@ -184,7 +202,9 @@ static Value *call_fallback(Machine *m, Class *class_, Call *call)
     Call indirect = {.name = found.method->name, .receiver = call->receiver};
     add_argument(m, &indirect, string_value(m, call->name));
     add_argument(m, &indirect, list_of(m, positional_from(m, call, 0)));
-    return knowledge_wrapper(m->knowledge, found.method) ? call_function(m, found.method, call->receiver, &indirect) : NULL;
+    return knowledge_wrapper(m->knowledge, found.method)
+               ? call_function(m, found.method, call->receiver, &indirect)
+               : NULL;
 }
 
 static Value *call_on_instance(Machine *m, Class *class_, Call *call, bool *pending)
@@ -197,15 +217,25 @@ static Value *call_on_instance(Machine *m, Class *class_, Call *call, bool *pend
     bool has_body = found.method && !(found.method->flags & FN_ABSTRACT);
     if (found.method)
         consult(m, receiver, call->name);
-    const Row *row = !has_body && found.library_base ? apis_member(m->apis, found.library_base->row_kind, ROW_CALL, call->name) : NULL;
+    const Row *row = !has_body && found.library_base
+                         ? apis_member(m->apis, found.library_base->row_kind, ROW_CALL, call->name)
+                         : NULL;
     if (row)
-        return call_row(m, row, is_client(found.library_base) || receiver->kind != V_OBJECT ? found.library_base : receiver, call);
+        return call_row(m, row,
+                        is_client(found.library_base) || receiver->kind != V_OBJECT ? found.library_base
+                                                                                    : receiver,
+                        call);
     bool is_own = receiver == m->frame->self;
     Value *result = NULL;
     if (has_body) {
-        bool is_network_client = !is_own && !knowledge_wrapper(m->knowledge, found.method) && !knowledge_file_leads(m->knowledge, found.method->file) && class_->name && store_word(m, class_->name);
+        bool is_network_client = !is_own && !knowledge_wrapper(m->knowledge, found.method) &&
+                                 !knowledge_file_leads(m->knowledge, found.method->file) && class_->name &&
+                                 store_word(m, class_->name);
         result = is_network_client ? call_guessed(m, call, true) : NULL;
-        return result ? result : call_function(m, found.method, found.method->flags & FN_STATIC ? class_value(m, class_) : receiver, call);
+        return result
+                   ? result
+                   : call_function(m, found.method,
+                                   found.method->flags & FN_STATIC ? class_value(m, class_) : receiver, call);
     }
     if (found.member && (found.member->initial || !is_symbolic(receiver))) {
         Value *field = member(m, receiver, call->name);
@@ -222,7 +252,8 @@ static Value *call_on_instance(Machine *m, Class *class_, Call *call, bool *pend
         result = call_only_definition(m, call, class_);
     if (!result && found.method) {
         result = call_unknown(m, receiver, call, !map_find(m->demanded, KEY_OF(call->name)));
-        result = typed(m, is_own && result->kind > V_LAZY ? flagged(result, IS_ABSTRACT) : result, found.method->result, found.method->unit);
+        result = typed(m, is_own && result->kind > V_LAZY ? flagged(result, IS_ABSTRACT) : result,
+                       found.method->result, found.method->unit);
     }
     return result;
 }
@@ -248,7 +279,8 @@ static Value *call_on_namespace(Machine *m, Call *call)
             return result;
     }
     Value *callee = member(m, receiver, call->name);
-    if (receiver->kind == V_CLASS && callee->kind == V_FUNCTION && !callee->closure->self && m->language != LANG_PYTHON)
+    if (receiver->kind == V_CLASS && callee->kind == V_FUNCTION && !callee->closure->self &&
+        m->language != LANG_PYTHON)
         callee = function_value(m, callee->closure->function, m->frame->self ? m->frame->self : receiver);
     if (callee->kind == V_LAZY && receiver->kind == V_LAZY && m->language != LANG_PHP) {
         Value *result = call_kind_row(m, apis_kind(m->apis, m->language, SYM("any")), call);
@@ -262,10 +294,13 @@ static Value *call_on_namespace(Machine *m, Call *call)
 
 static Value *resolved_receiver(Machine *m, Value *receiver, Call *call)
 {
-    for (int hops = 0; hops < 4 && (receiver->kind == V_POINTER || (receiver->kind == V_SAME && receiver->name == SYM("default"))); hops++)
+    for (int hops = 0; hops < 4 && (receiver->kind == V_POINTER ||
+                                    (receiver->kind == V_SAME && receiver->name == SYM("default")));
+         hops++)
         receiver = receiver->kind == V_POINTER ? load(m, receiver->place) : receiver->kids[0];
     call->receiver = receiver;
-    bool is_sought = is_wanted(m, call->name) || (may_reach_cache(m, call) && (receiver_word(m, call) || is_distinctive(m, call->name)));
+    bool is_sought = is_wanted(m, call->name) ||
+                     (may_reach_cache(m, call) && (receiver_word(m, call) || is_distinctive(m, call->name)));
     if (is_sought)
         receiver = force(m, receiver);
     if (receiver->kind == V_MODULE)
@@ -273,7 +308,8 @@ static Value *resolved_receiver(Machine *m, Value *receiver, Call *call)
     if (is_sought && receiver->class_ && receiver->class_->kind == V_LAZY && is_symbolic(receiver))
         receiver = instance_of(m, receiver, force(m, receiver->class_));
     bool is_lead = receiver->kind == V_CALL && knowledge_lead(m->knowledge, m->language, receiver->name);
-    if ((receiver->flags & HAS_PENDING) && is_symbolic(receiver) && may_reach_cache(m, call) && (is_sought || is_lead))
+    if ((receiver->flags & HAS_PENDING) && is_symbolic(receiver) && may_reach_cache(m, call) &&
+        (is_sought || is_lead))
         PUSH(m->arena, m->receivers, receiver);
     return receiver;
 }
@@ -282,11 +318,14 @@ static Value *call_own_function(Machine *m, Call *call)
 {
     Value *receiver = call->receiver;
     Value *field = own_field(m, receiver->kind == V_FUNCTION ? receiver->cell->value : receiver, call->name);
-    if (!field || (m->language == LANG_PHP && receiver->class_) || (m->language == LANG_PYTHON && field->kind != V_FUNCTION && !receiver->class_))
+    if (!field || (m->language == LANG_PHP && receiver->class_) ||
+        (m->language == LANG_PYTHON && field->kind != V_FUNCTION && !receiver->class_))
         return NULL;
-    if (is_symbolic(field) && field->kind > V_LAZY && knowledge_wrappers_named(m->knowledge, m->language, call->name).count)
+    if (is_symbolic(field) && field->kind > V_LAZY &&
+        knowledge_wrappers_named(m->knowledge, m->language, call->name).count)
         return NULL;
-    if (field->kind == V_FUNCTION && m->language == LANG_JS && !field->closure->self && !field->closure->target && !field->closure->row) {
+    if (field->kind == V_FUNCTION && m->language == LANG_JS && !field->closure->self &&
+        !field->closure->target && !field->closure->row) {
         field->closure->called = true;
         Closure bound = *field->closure;
         bound.self = receiver;
@@ -317,7 +356,8 @@ static Value *call_on(Machine *m, Value *arm, void *context)
     const Kind *any = apis_kind(m->apis, m->language, SYM("any"));
     const Kind *kind = kind_of(m, receiver);
     const Value *inside = contents(m, receiver);
-    bool is_unknown = !class_ && kind == any && (is_symbolic(inside) || inside->kind == V_NULL || (inside->flags & IS_UPDATED));
+    bool is_unknown = !class_ && kind == any &&
+                      (is_symbolic(inside) || inside->kind == V_NULL || (inside->flags & IS_UPDATED));
     if (!result && is_unknown && !pending && !(receiver->class_ && m->language != LANG_PHP))
         result = call_wrapper_by_name(m, &call, NULL, NULL);
     if (!result && is_unknown)
@@ -333,7 +373,8 @@ static Value *call_on(Machine *m, Value *arm, void *context)
         result = call_only_definition(m, &call, NULL);
     else
         pending |= is_findable && !names(m, call.name, NAMES_ID);
-    return result ? result : call_unknown(m, receiver, &call, pending && !map_find(m->demanded, KEY_OF(call.name)));
+    return result ? result
+                  : call_unknown(m, receiver, &call, pending && !map_find(m->demanded, KEY_OF(call.name)));
 }
 
 Value *call_method(Machine *m, Call *call)

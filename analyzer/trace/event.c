@@ -9,7 +9,8 @@ enum { MOST_KEYS = 48 };
 static Sym site_name(const Function *function)
 {
     const Function *outer = outermost(function);
-    bool goes_by_outer = outer->owner_name || outer->file->language == LANG_C || outer->file->language == LANG_GO;
+    bool goes_by_outer =
+        outer->owner_name || outer->file->language == LANG_C || outer->file->language == LANG_GO;
     while (function->parent && (goes_by_outer || !function->name))
         function = function->parent;
     if (!function->name)
@@ -54,11 +55,20 @@ static void describe_client(Machine *m, Event *event, Value *client)
         backend = backend ? backend : entry->caller->row->backend;
     Value *own = own_field(m, client, SYM("backend"));
     Value *store = own_field(m, client, SYM("store"));
-    event->backend = own && own->kind == V_STRING ? own->name : is_client(client) ? client->row_kind->backend : backend ? backend : SYM("cache");
-    event->library = client->row_kind && client->row_kind->library ? client->row_kind->library : entry->row->library;
-    event->command = event->command ? event->command : entry->scope_less ? last_component(entry->call->name) : SYM("get_or_set");
-    event->store = store && store->kind != V_BOOL && constant_text(store) != SYM("0") ? constant_text(store) : NULL;
-    event->client = client->kind == V_OBJECT ? client->origin : client->kind == V_NULL ? NULL : frozen(m, client);
+    event->backend = own && own->kind == V_STRING ? own->name
+                     : is_client(client)          ? client->row_kind->backend
+                     : backend                    ? backend
+                                                  : SYM("cache");
+    event->library =
+        client->row_kind && client->row_kind->library ? client->row_kind->library : entry->row->library;
+    event->command = event->command      ? event->command
+                     : entry->scope_less ? last_component(entry->call->name)
+                                         : SYM("get_or_set");
+    event->store =
+        store && store->kind != V_BOOL && constant_text(store) != SYM("0") ? constant_text(store) : NULL;
+    event->client = client->kind == V_OBJECT ? client->origin
+                    : client->kind == V_NULL ? NULL
+                                             : frozen(m, client);
     event->guess = client->kind == V_OBJECT ? client->label : NULL;
     Value *unset = own_field(m, client, SYM("<unprefixed>"));
     event->prefix_unset = unset ? unset->at : (Location){0};
@@ -97,7 +107,8 @@ static bool starts_with(Machine *m, Value *text, Value *start)
         return false;
     Sym first = constant_text(parts.items[0]);
     Sym prefix = constant_text(start);
-    return first && prefix ? !strncmp(first, prefix, sym_length(prefix)) : parts.items[0]->id == wanted.items[0]->id;
+    return first && prefix ? !strncmp(first, prefix, sym_length(prefix))
+                           : parts.items[0]->id == wanted.items[0]->id;
 }
 
 static Value *stored_key(Machine *m, const Call *call, Value *client, Event *event, Value *key)
@@ -112,7 +123,9 @@ static Value *stored_key(Machine *m, const Call *call, Value *client, Event *eve
         event->prefixed_twice = starts_with(m, path_root(key)->kids[0], frozen(m, prefix));
     if (function && function->kind != V_NULL)
         key = through_key_function(m, function, key);
-    return prefix || suffix ? TEXT_OF(m, added(m, prefix ? frozen(m, prefix) : NULL), key, added(m, suffix ? frozen(m, suffix) : NULL)) : key;
+    return prefix || suffix ? TEXT_OF(m, added(m, prefix ? frozen(m, prefix) : NULL), key,
+                                      added(m, suffix ? frozen(m, suffix) : NULL))
+                            : key;
 }
 
 /* A key that was left in a context was put there by some call in the arguments that led here. */
@@ -174,7 +187,8 @@ Value *emit(Machine *m, const Call *call, Event event, Value *keys)
     }
     if (!last || event.access == ACCESS_WRITE)
         return unknown_value(m);
-    Value *hit = unique(m, last->field ? VALUE(m, V_HIT, NULL, last->key, last->field) : VALUE(m, V_HIT, NULL, last->key));
+    Value *hit = unique(m, last->field ? VALUE(m, V_HIT, NULL, last->key, last->field)
+                                       : VALUE(m, V_HIT, NULL, last->key));
     if (hit->kind != V_HIT)
         return hit;
     hit->flags = (hit->flags & ~(uint32_t)(HAS_UNSTABLE | HAS_SOURCE | HAS_PENDING)) | HAS_HIT;
@@ -196,8 +210,10 @@ static void serve_within(Machine *m, Value *value, int depth)
         return;
     if (value->kind == V_HIT)
         value->event->served = true;
-    else if (value->kind != V_ERROR && value->kind != V_LENGTH && value->kind != V_LOSSY && value->kind != V_OPERATION)
-        for (uint32_t i = value->kind == V_CHOICE; i < value->count && map_add(m->arena, &m->served, KEY_OF(value) + i); i++)
+    else if (value->kind != V_ERROR && value->kind != V_LENGTH && value->kind != V_LOSSY &&
+             value->kind != V_OPERATION)
+        for (uint32_t i = value->kind == V_CHOICE;
+             i < value->count && map_add(m->arena, &m->served, KEY_OF(value) + i); i++)
             serve_within(m, value->kids[i], depth - 1);
 }
 
@@ -216,7 +232,11 @@ Value *primitive_write(Machine *m, Call *call)
 {
     Value *ttl = named_argument(call, SYM("ttl"));
     ttl = ttl ? ttl : own_field(m, client_of(m), SYM("ttl"));
-    return emit(m, call, (Event){.access = ACCESS_WRITE, .holds = HOLDS_VALUE, .value = ARG(1), .ttl = ttl ? ttl : null_value(m)}, ARG(0));
+    return emit(
+        m, call,
+        (Event){
+            .access = ACCESS_WRITE, .holds = HOLDS_VALUE, .value = ARG(1), .ttl = ttl ? ttl : null_value(m)},
+        ARG(0));
 }
 
 Value *primitive_remove(Machine *m, Call *call)
@@ -233,7 +253,8 @@ Value *primitive_touch(Machine *m, Call *call)
 
 Value *primitive_count(Machine *m, Call *call)
 {
-    return flagged(emit(m, call, (Event){.access = ACCESS_WRITE, .holds = HOLDS_COUNTER}, ARG(0)), IS_NUMERIC);
+    return flagged(emit(m, call, (Event){.access = ACCESS_WRITE, .holds = HOLDS_COUNTER}, ARG(0)),
+                   IS_NUMERIC);
 }
 
 Value *primitive_other(Machine *m, Call *call)
@@ -281,6 +302,7 @@ Value *primitive_unprefixed(Machine *m, Call *call)
     Value *mark = unknown_value(m);
     mark->at = ARG(0)->at;
     if (client->kind == V_OBJECT)
-        cell_set(m, client->cell, with_item(m, client->cell->value, string_value(m, SYM("<unprefixed>")), mark));
+        cell_set(m, client->cell,
+                 with_item(m, client->cell->value, string_value(m, SYM("<unprefixed>")), mark));
     return null_value(m);
 }

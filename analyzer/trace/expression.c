@@ -125,7 +125,8 @@ static Value *evaluate_comprehension(Machine *m, const Node *node)
     execute(m, node->kids[0]);
     m->scope = scope->outer;
     m->frame->yielded = outer;
-    return fresh(m, flagged(value_copy(m, collected->cell->value), node->flags & NF_UNORDERED ? IS_UNORDERED : 0));
+    return fresh(
+        m, flagged(value_copy(m, collected->cell->value), node->flags & NF_UNORDERED ? IS_UNORDERED : 0));
 }
 
 static Value *evaluate_function(Machine *m, const Function *function)
@@ -143,7 +144,7 @@ static Value *evaluate_function(Machine *m, const Function *function)
 
 static Value *evaluate_address(Machine *m, const Node *operand)
 {
-    const Place *place = place_of(m, operand);
+    const Place *place = place_named(m, operand);
     if (operand->kind == N_INDEX && m->language == LANG_C && place->key) {
         Value *array = load(m, place->base);
         bool at_start = place->key->kind == V_NUMBER && place->key->number == 0;
@@ -188,8 +189,8 @@ static Value *evaluate_constant(Machine *m, const Node *node)
 static Value *evaluate_self(Machine *m)
 {
     if (!m->frame->self)
-        m->frame->self = object_new(m, VALUE(m, V_MAP, NULL,
-                                             VALUE(m, V_SPREAD, NULL, input_new(m, FROM_RECEIVER, SYM("this")))));
+        m->frame->self = object_new(
+            m, VALUE(m, V_MAP, NULL, VALUE(m, V_SPREAD, NULL, input_new(m, FROM_RECEIVER, SYM("this")))));
     return m->frame->self;
 }
 

@@ -219,7 +219,8 @@ Value *each_arm(Machine *m, Value *value, Action *action, void *context)
 
 Detour detour_begin(Machine *m, Unit *unit)
 {
-    Detour detour = {m->frame, m->scope, m->at, m->guards, m->trail.count, m->departures, m->sources, m->dead};
+    Detour detour = {m->frame,       m->scope,      m->at,      m->guards,
+                     m->trail.count, m->departures, m->sources, m->dead};
     m->frame = NEW(m->arena, Frame);
     *m->frame = (Frame){.function = unit->top, .unit = unit, .captured = true};
     m->frame->returns = join_open(m);

@@ -29,7 +29,8 @@ typedef struct {
 static Value *formatted_constant(Machine *m, Value *value, Directive d)
 {
     Sym text = constant_text(value);
-    if (value->kind == V_NUMBER && byte_in(d.conversion, "xX") && value->number >= 0 && value->number < 0x1p63)
+    if (value->kind == V_NUMBER && byte_in(d.conversion, "xX") && value->number >= 0 &&
+        value->number < 0x1p63)
         text = sym_printf(d.conversion == 'x' ? "%llx" : "%llX", (unsigned long long)value->number);
     else if (value->kind == V_NUMBER && d.conversion == 'c' && value->number > 0 && value->number < 128)
         text = sym_printf("%c", (int)value->number);
@@ -53,15 +54,22 @@ static Value *formatted(Machine *m, Value *value, Directive d)
         return formatted_constant(m, value, d);
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS && !(value->kids[0]->flags & HAS_HIT))
         return choice_of(m, value->kids[0], formatted(m, value->kids[1], d), formatted(m, value->kids[2], d));
-    bool is_list = value->kind == V_LIST || (value->type && value->type->kind == T_LIST && m->language != LANG_C);
+    bool is_list =
+        value->kind == V_LIST || (value->type && value->type->kind == T_LIST && m->language != LANG_C);
     if (is_list && !byte_in(d.conversion, "xX"))
         return flagged(VALUE(m, V_SERIAL, SYM("list"), value), m->language == LANG_GO ? IS_SORTED : 0);
     if (byte_in(d.conversion, "qr"))
         return VALUE(m, V_ENCODED, SYM("quoted"), value);
     if (d.conversion == 'p')
         return flagged(VALUE(m, V_OPAQUE, NULL, value), HAS_PROCESS);
-    Chars chars = byte_in(d.conversion, "diufgeF") ? CHARS_DIGITS : byte_in(d.conversion, "xX") ? CHARS_HEX : d.conversion == 't' ? CHARS_TOKEN : CHARS_ANY;
-    int most = d.conversion == 'c' ? 1 : d.conversion == 't' ? (int)strlen("false") : chars == CHARS_ANY ? d.precision : -1;
+    Chars chars = byte_in(d.conversion, "diufgeF") ? CHARS_DIGITS
+                  : byte_in(d.conversion, "xX")    ? CHARS_HEX
+                  : d.conversion == 't'            ? CHARS_TOKEN
+                                                   : CHARS_ANY;
+    int most = d.conversion == 'c'   ? 1
+               : d.conversion == 't' ? (int)strlen("false")
+               : chars == CHARS_ANY  ? d.precision
+                                     : -1;
     if (chars == CHARS_ANY && most < 0 && d.width <= 0)
         return value;
     if (value->kind == V_TEXT && chars != CHARS_HEX && most < 0)
@@ -93,7 +101,8 @@ static void end_word(Formatter *f)
 {
     flush_literal(f);
     if (f->has_word)
-        PUSH(f->m->arena, f->words, f->parts.count == 1 ? f->parts.items[0] : text_of(f->m, f->parts.count, f->parts.items));
+        PUSH(f->m->arena, f->words,
+             f->parts.count == 1 ? f->parts.items[0] : text_of(f->m, f->parts.count, f->parts.items));
     f->parts = (ValueList){0};
     f->has_word = false;
 }
@@ -216,12 +225,15 @@ static Value *brace_field(Formatter *f, const char *field)
     size_t length = strcspn(field, ".[!:");
     const char *at = field;
     int position = read_digits(&at);
-    Value *value = !length ? argument_at(f, f->next++) : position >= 0 ? argument_at(f, (uint32_t)position) : argument_named(f, field, length);
+    Value *value = !length         ? argument_at(f, f->next++)
+                   : position >= 0 ? argument_at(f, (uint32_t)position)
+                                   : argument_named(f, field, length);
     for (at = field + length; byte_in(*at, ".["); at += length + (at[length] == ']')) {
         length = strcspn(++at, ".[]!:");
         const char *digits = at;
         position = read_digits(&digits);
-        value = position >= 0 ? item_of(f->m, value, number_value(f->m, position)) : member(f->m, value, sym_n(at, length));
+        value = position >= 0 ? item_of(f->m, value, number_value(f->m, position))
+                              : member(f->m, value, sym_n(at, length));
     }
     if (!strncmp(at, "!r", 2))
         value = formatted(f->m, value, (Directive){'r', false, -1, -1});
@@ -265,7 +277,8 @@ static void read_format(Formatter *f, Value *format)
         Value *part = parts.items[i];
         f->at = part->at;
         if (end > i) {
-            (f->marker ? read_braces : read_percents)(f, constant_text(text_of(f->m, end - i, parts.items + i)));
+            (f->marker ? read_braces : read_percents)(f,
+                                                      constant_text(text_of(f->m, end - i, parts.items + i)));
         } else if (part->kind != V_CUT) {
             add_part(f, part);
             f->has_unknown |= !is_constant(part);
@@ -318,14 +331,17 @@ static Value *spell_from(Machine *m, Spelling s)
     enum { MOST_FORKS = 5 };
     for (; s.position < s.parts.count; s.position++) {
         Value *part = s.parts.items[s.position];
-        bool has_null_arm = part->kind == V_CHOICE && (part->kids[1]->kind == V_NULL || part->kids[2]->kind == V_NULL);
+        bool has_null_arm =
+            part->kind == V_CHOICE && (part->kids[1]->kind == V_NULL || part->kids[2]->kind == V_NULL);
         if (has_null_arm && s.parts.count == 1)
             return spell_arm(m, part->kids[2]->kind == V_NULL, &s);
         if (part->kind == V_CHOICE && s.forks++ < MOST_FORKS)
             return branch_on(m, part->kids[0], spell_arm, &s);
     }
     Value *text = value_copy(m, text_of(m, s.parts.count, s.parts.items));
-    text->at = s.parts.count && s.parts.items[s.parts.count - 1]->kind == V_CUT ? s.parts.items[s.parts.count - 1]->at : s.at;
+    text->at = s.parts.count && s.parts.items[s.parts.count - 1]->kind == V_CUT
+                   ? s.parts.items[s.parts.count - 1]->at
+                   : s.at;
     return s.action(m, text, s.context);
 }
 
@@ -339,7 +355,8 @@ Value *format_percent(Machine *m, Value *format, Value *arguments)
 {
     const Value *inside = contents(m, arguments);
     bool is_one = inside->kind != V_LIST && !m->frame->row;
-    Formatter f = {.m = m, .arguments = is_one ? VALUE(m, V_LIST, NULL, arguments) : arguments, .named = arguments};
+    Formatter f = {
+        .m = m, .arguments = is_one ? VALUE(m, V_LIST, NULL, arguments) : arguments, .named = arguments};
     return each_spelling(m, format, format_text, &f);
 }
 
@@ -353,5 +370,6 @@ ValueList format_words(Machine *m, Value *format, Value *arguments, Location *bu
 
 Value *format_braces(Machine *m, Value *format, Value *arguments, Value *named, char marker)
 {
-    return each_spelling(m, format, format_text, &(Formatter){.m = m, .arguments = arguments, .named = named, .marker = marker});
+    return each_spelling(m, format, format_text,
+                         &(Formatter){.m = m, .arguments = arguments, .named = named, .marker = marker});
 }

@@ -16,7 +16,8 @@ typedef struct {
 
 bool is_wanted(Machine *m, Sym name)
 {
-    return map_find(m->demanded, KEY_OF(name)) || knowledge_lead(m->knowledge, m->language, name) == LEAD_RARE;
+    return map_find(m->demanded, KEY_OF(name)) ||
+           knowledge_lead(m->knowledge, m->language, name) == LEAD_RARE;
 }
 
 bool is_worth_reading(Machine *m, Sym name)
@@ -64,7 +65,8 @@ FunctionList assigners_of(Machine *m, Unit *unit, Sym name)
     FunctionList found = {0};
     Text text = source_text(unit->file);
     size_t length = sym_length(name);
-    for (const char *at = text.data; length && (at = memmem(at, text.length - (size_t)(at - text.data), name, length)); at += length) {
+    for (const char *at = text.data;
+         length && (at = memmem(at, text.length - (size_t)(at - text.data), name, length)); at += length) {
         size_t start = (size_t)(at - text.data);
         if (!assigns_at(text, start, start + length))
             continue;
@@ -97,8 +99,10 @@ void run_assigners(Machine *m, FunctionList assigners, Value *self, Value *field
 Value *unsettled(Machine *m, Value *initial, Value *symbolic, Unit *unit)
 {
     Value *inside = contents(m, initial);
-    if ((inside->kind == V_LIST || inside->kind == V_MAP) && !inside->count && !initial->row_kind && !initial->class_) {
-        Value *open = VALUE(m, inside->kind, NULL, VALUE(m, V_SPREAD, NULL, input_new(m, FROM_SETTING, value_leaf(symbolic))));
+    if ((inside->kind == V_LIST || inside->kind == V_MAP) && !inside->count && !initial->row_kind &&
+        !initial->class_) {
+        Value *open = VALUE(m, inside->kind, NULL,
+                            VALUE(m, V_SPREAD, NULL, input_new(m, FROM_SETTING, value_leaf(symbolic))));
         return fresh(m, open);
     }
     if (initial->kind == V_BOOL || initial->kind == V_NULL)
@@ -115,7 +119,8 @@ Value *unsettled(Machine *m, Value *initial, Value *symbolic, Unit *unit)
 Value *stored_setting(Machine *m, Sym name)
 {
     Meaning means = meaning(m, name);
-    bool is_current = (means.tenant || means.subject) && (means.traits & NAMES_GETTER) && !isupper((unsigned char)*name);
+    bool is_current =
+        (means.tenant || means.subject) && (means.traits & NAMES_GETTER) && !isupper((unsigned char)*name);
     return input_new(m, is_current ? FROM_AMBIENT : FROM_SETTING, name);
 }
 
@@ -132,7 +137,8 @@ static void settle(Machine *m, Unit *unit, Global *global, Sym name, const Node 
     Cell *cell = global->place.cell;
     Sym leaf = last_component(name);
     Value *symbolic = typed(m, stored_setting(m, leaf), first->type, unit);
-    if (cell->value->kind == V_NULL && (is_client(symbolic) || is_worth_reading(m, leaf) || names(m, leaf, NAMES_CACHE))) {
+    if (cell->value->kind == V_NULL &&
+        (is_client(symbolic) || is_worth_reading(m, leaf) || names(m, leaf, NAMES_CACHE))) {
         run_assigners(m, assigners_of(m, unit, leaf), NULL, input_new(m, FROM_SETTING, SYM("")));
         cell->value = last_assigned(cell->value);
         if (is_client(symbolic) && !is_client(cell->value))
@@ -223,7 +229,8 @@ Value *project_global(Machine *m, Unit *from, Sym name)
 
 bool has_row(Machine *m, Sym path)
 {
-    return apis_global(m->apis, m->language, ROW_CALL, path) || apis_global(m->apis, m->language, ROW_VALUE, path) ||
+    return apis_global(m->apis, m->language, ROW_CALL, path) ||
+           apis_global(m->apis, m->language, ROW_VALUE, path) ||
            apis_global(m->apis, m->language, ROW_TYPE, path);
 }
 
@@ -260,8 +267,9 @@ Value *resolve_name(Machine *m, Sym name)
     if (is_php_variable)
         return input_new(m, FROM_SETTING, name);
     bool is_imported = m->language == LANG_PYTHON || m->language == LANG_JS;
-    if (has_row(m, name) || (is_imported ? !bindings_of(m, unit)->import_alls.count
-                                         : !program_defining(m->program, m->arena, m->language, last_component(name)).count))
+    if (has_row(m, name) ||
+        (is_imported ? !bindings_of(m, unit)->import_alls.count
+                     : !program_defining(m->program, m->arena, m->language, last_component(name)).count))
         return external(m, name);
     Value *lazy = lazy_value(m, NULL, name);
     lazy->unit = unit;
@@ -275,7 +283,8 @@ Value *external(Machine *m, Sym path)
 
 Value *external_value(Machine *m, Value *value)
 {
-    const Row *row = value->kind == V_EXTERNAL ? apis_global(m->apis, m->language, ROW_VALUE, value->name) : NULL;
+    const Row *row =
+        value->kind == V_EXTERNAL ? apis_global(m->apis, m->language, ROW_VALUE, value->name) : NULL;
     if (!row || m->dead)
         return value;
     Value *known = map_find(&m->memo, value->id | 1);

@@ -8,10 +8,12 @@
 static bool keeps_identity(Machine *m, const Value *value)
 {
     if (value->kind == V_CALL)
-        return !(value->flags & IS_PENDING) && !value->op && !names(m, value->name, NAMES_FLAG | NAMES_CHECK) && value->count == 2 &&
+        return !(value->flags & IS_PENDING) && !value->op &&
+               !names(m, value->name, NAMES_FLAG | NAMES_CHECK) && value->count == 2 &&
                !word_in(word_first(value->name), "get find load fetch lookup query");
-    return value->kind == V_SAME || value->kind == V_FORMAT || value->kind == V_ENCODED || value->kind == V_PARSED ||
-           value->kind == V_ABSORBED || value->kind == V_SLICE || value->kind == V_TEXT || value->kind == V_OPAQUE ||
+    return value->kind == V_SAME || value->kind == V_FORMAT || value->kind == V_ENCODED ||
+           value->kind == V_PARSED || value->kind == V_ABSORBED || value->kind == V_SLICE ||
+           value->kind == V_TEXT || value->kind == V_OPAQUE ||
            (value->kind == V_OPERATION && (value->op == OP_ADD || value->op == OP_MULTIPLY));
 }
 
@@ -27,7 +29,8 @@ static bool is_version(Machine *m, Value *value)
         return true;
     /* From a caller, only what is named for the cache's own version is one; a document's revision is not. */
     for (Word word; word_next(&name, &word);)
-        if (!word_in(word, "version ver schema cache key app generation gen build release last changed id format"))
+        if (!word_in(word,
+                     "version ver schema cache key app generation gen build release last changed id format"))
             return false;
     return root == value && root->op == FROM_PARAMETER;
 }
@@ -40,7 +43,9 @@ static uint32_t flags_of(Machine *m, Value *value, int depth)
     flags |= is_version(m, value) ? PT_VERSION : 0;
     flags |= value->flags & IS_OUTSIDE ? PT_OUTSIDE : 0;
     Sym leaf = value_leaf(value);
-    if (names(m, leaf, NAMES_UNIQUE) || (value->kind == V_FIELD && m->settings->tenant.unique.count && names(m, sym_printf("%s_%s", value_leaf(value->kids[0]), value->name), NAMES_UNIQUE)))
+    if (names(m, leaf, NAMES_UNIQUE) ||
+        (value->kind == V_FIELD && m->settings->tenant.unique.count &&
+         names(m, sym_printf("%s_%s", value_leaf(value->kids[0]), value->name), NAMES_UNIQUE)))
         flags |= PT_UNIQUE;
     if (value->kind == V_FIELD && (value->flags & IS_OUTSIDE) && !(value->kids[0]->flags & IS_OUTSIDE)) {
         RequestPart part = request_part(value->name);
@@ -66,7 +71,11 @@ static void set_width(Part *hole, const Value *value)
         return;
     if (type->kind == T_INTEGER && type->bits && !(type->flags & TF_BUFFER)) {
         hole->bits = type->bits;
-        hole->max_width = (type->bits <= 8 ? 3 : type->bits <= 16 ? 5 : type->bits <= 32 ? 10 : 20) + !(type->flags & TF_UNSIGNED);
+        hole->max_width = (type->bits <= 8    ? 3
+                           : type->bits <= 16 ? 5
+                           : type->bits <= 32 ? 10
+                                              : 20) +
+                          !(type->flags & TF_UNSIGNED);
     } else if (type->kind == T_BOOL) {
         hole->chars = CHARS_TOKEN;
         hole->max_width = strlen("false");
@@ -103,13 +112,16 @@ Part hole_for(Machine *m, Value *value)
     Part hole = {.kind = PART_HOLE, .text = *name ? name : SYM("value"), .at = value->at};
     if (is_untraced(m, value)) {
         hole.kind = PART_UNKNOWN;
-        hole.text = value->flags & IS_LOST ? SYM("the key is too long or too deeply nested") : sym_printf("`%s` is not known", hole.text);
+        hole.text = value->flags & IS_LOST ? SYM("the key is too long or too deeply nested")
+                                           : sym_printf("`%s` is not known", hole.text);
         return hole;
     }
     hole.flags = flags_of(m, value, SEARCH_DEPTH) | (is_piece(m, value) ? PT_PIECE : 0);
     const Value *root = path_root(value);
-    bool is_own_setting = root->kind == V_INPUT && root->op == FROM_RECEIVER && names(m, value_leaf(value), NAMES_SETTING | NAMES_VERSION);
-    bool is_fixed = !(value->flags & (HAS_INPUT | HAS_SOURCE | HAS_HIT | HAS_UNSTABLE)) && (root->kind == V_INPUT || root->kind == V_EXTERNAL || root->kind == V_LAZY);
+    bool is_own_setting = root->kind == V_INPUT && root->op == FROM_RECEIVER &&
+                          names(m, value_leaf(value), NAMES_SETTING | NAMES_VERSION);
+    bool is_fixed = !(value->flags & (HAS_INPUT | HAS_SOURCE | HAS_HIT | HAS_UNSTABLE)) &&
+                    (root->kind == V_INPUT || root->kind == V_EXTERNAL || root->kind == V_LAZY);
     hole.flags |= is_fixed || is_own_setting ? PT_SETTING : 0;
     set_width(&hole, value);
     bool is_test = value->kind == V_OPERATION && value->op >= OP_EQUAL && value->op <= OP_NOT;
@@ -117,6 +129,9 @@ Part hole_for(Machine *m, Value *value)
         hole.chars = CHARS_TOKEN;
         hole.max_width = strlen("false");
     }
-    hole.instability = value->flags & HAS_PROCESS ? UNSTABLE_PROCESS : value->flags & HAS_CLOCK ? UNSTABLE_CLOCK : value->flags & HAS_RANDOM ? UNSTABLE_RANDOM : STABLE;
+    hole.instability = value->flags & HAS_PROCESS  ? UNSTABLE_PROCESS
+                       : value->flags & HAS_CLOCK  ? UNSTABLE_CLOCK
+                       : value->flags & HAS_RANDOM ? UNSTABLE_RANDOM
+                                                   : STABLE;
     return hole;
 }

@@ -7,7 +7,8 @@
 Meaning meaning(Machine *m, Sym name)
 {
     Memory *memory = m->memory;
-    void **slot = map_slot(&memory->arena, &memory->meanings, hash_mix(KEY_OF(name), KEY_OF(m->settings)) | 1);
+    void **slot =
+        map_slot(&memory->arena, &memory->meanings, hash_mix(KEY_OF(name), KEY_OF(m->settings)) | 1);
     if (!*slot) {
         Meaning found = meaning_of(m->settings, name);
         *slot = arena_copy(&memory->arena, &found, sizeof found);
@@ -93,12 +94,14 @@ Value *symbolic_field(Machine *m, Value *base, Sym name)
     inherit(field, base);
     Meaning means = meaning(m, name);
     const Value *root = path_root(base);
-    bool is_fixed = root->kind == V_EXTERNAL || root->kind == V_LAZY || (root->kind == V_INPUT && root->op == FROM_SETTING);
+    bool is_fixed = root->kind == V_EXTERNAL || root->kind == V_LAZY ||
+                    (root->kind == V_INPUT && root->op == FROM_SETTING);
     if (!is_fixed)
         field->tenant = means.tenant ? means.tenant : means.traits & NAMES_IDENTITY ? base->tenant : NULL;
     if (is_request_like(m, base) && request_part(name) != REQUEST_OTHER)
         field->flags |= IS_OUTSIDE | (request_part(name) == REQUEST_QUERY ? IS_UNORDERED : 0);
-    if (field->tenant && (base->flags & IS_OUTSIDE) && base->kind == V_FIELD && request_part(base->name) == REQUEST_ROUTE)
+    if (field->tenant && (base->flags & IS_OUTSIDE) && base->kind == V_FIELD &&
+        request_part(base->name) == REQUEST_ROUTE)
         PUSH(m->arena, m->route_inputs, field);
     return field;
 }
@@ -118,7 +121,8 @@ Value *symbolic_item(Machine *m, ValueKind kind, Value *base, Value *key)
 
 static Value *labelled_arms(Machine *m, Value *choice, Sym name)
 {
-    return choice_of(m, choice->kids[0], labelled_argument(m, choice->kids[1], name), labelled_argument(m, choice->kids[2], name));
+    return choice_of(m, choice->kids[0], labelled_argument(m, choice->kids[1], name),
+                     labelled_argument(m, choice->kids[2], name));
 }
 
 Value *labelled(Machine *m, Value *value, Sym name)
@@ -141,7 +145,8 @@ Value *labelled_argument(Machine *m, Value *value, Sym name)
         value->label = name;
         return value;
     }
-    if (value->kind == V_CHOICE && value->arms <= MAX_ARMS && (means.tenant || is_version || (means.traits & NAMES_ERROR)))
+    if (value->kind == V_CHOICE && value->arms <= MAX_ARMS &&
+        (means.tenant || is_version || (means.traits & NAMES_ERROR)))
         value = labelled_arms(m, value, name);
     const Value *root = path_root(value);
     bool is_setting = root->kind == V_INPUT && root->op == FROM_SETTING;
@@ -181,7 +186,9 @@ static Value *library_instance(Machine *m, Value *value, const Row *row)
 
 Value *instance_of(Machine *m, Value *value, Value *class_)
 {
-    Sym path = class_->kind == V_CLASS ? class_->definition->qualified : class_->kind == V_EXTERNAL ? class_->name : NULL;
+    Sym path = class_->kind == V_CLASS      ? class_->definition->qualified
+               : class_->kind == V_EXTERNAL ? class_->name
+                                            : NULL;
     bool is_qualified = class_->kind != V_CLASS || m->language == LANG_C || m->language == LANG_PHP;
     const Row *row = path && is_qualified ? apis_global(m->apis, m->language, ROW_TYPE, path) : NULL;
     if (row)
@@ -202,7 +209,8 @@ static Value *referenced_class(Machine *m, const Type *type, Unit *unit)
     if (class_)
         return class_;
     Sym name = type->reference->kind == N_NAME ? type->reference->name : NULL;
-    if (name && (m->language == LANG_C || m->language == LANG_PHP) && apis_global(m->apis, m->language, ROW_TYPE, name)) {
+    if (name && (m->language == LANG_C || m->language == LANG_PHP) &&
+        apis_global(m->apis, m->language, ROW_TYPE, name)) {
         class_ = external(m, name);
     } else {
         Detour detour = detour_begin(m, unit);
@@ -215,7 +223,8 @@ static Value *referenced_class(Machine *m, const Type *type, Unit *unit)
 Value *typed(Machine *m, Value *value, const Type *type, Unit *unit)
 {
     /* A C++ client can be made from its address. */
-    if (type && type->reference && unit && m->language == LANG_C && value->kind == V_TEXT && type->kind != T_TEXT) {
+    if (type && type->reference && unit && m->language == LANG_C && value->kind == V_TEXT &&
+        type->kind != T_TEXT) {
         Value *client = typed(m, VALUE(m, V_OPAQUE, NULL, value), type, unit);
         return is_client(client) ? client : value;
     }

@@ -8,13 +8,16 @@ Value *closure_value(Machine *m, Closure closure)
 {
     Value *value = value_new(m, V_FUNCTION, NULL, 0, NULL);
     if (closure.function && !closure.scope)
-        numbered(value, (double)(location_identity((Location){closure.function->file, closure.function->span}) >> 12));
+        numbered(
+            value,
+            (double)(location_identity((Location){closure.function->file, closure.function->span}) >> 12));
     if (closure.scope || closure.self || closure.target)
         unique(m, value);
     value->cell = cell_new(m, map_of(m, (ValueList){0}));
     value->closure = arena_copy(m->arena, &closure, sizeof closure);
     value->closure->made_at = m->at;
-    for (const Frame *frame = m->frame; frame->caller && outermost(frame->function) != m->root; frame = frame->caller)
+    for (const Frame *frame = m->frame; frame->caller && outermost(frame->function) != m->root;
+         frame = frame->caller)
         value->closure->made_at = frame->called_at;
     if (closure.scope && !closure.row && !m->detours)
         PUSH(m->arena, m->closures, value->closure);
@@ -73,10 +76,13 @@ static Value *from_unknown_keywords(Machine *m, const Call *call, const Paramete
     return symbolic_field(m, spread->kids[0], parameter->name);
 }
 
-static Slot slot_for(Machine *m, const Closure *closure, const Call *call, const Parameter *parameter, uint32_t *position)
+static Slot slot_for(Machine *m, const Closure *closure, const Call *call, const Parameter *parameter,
+                     uint32_t *position)
 {
     if (closure->row && closure->self && !closure->scope && parameter->name == SYM("self"))
-        return (Slot){closure->self, parameter->flags & PF_REFERENCE ? argument_place(m, call->receiver_node, closure->self) : NULL};
+        return (Slot){closure->self, parameter->flags & PF_REFERENCE
+                                         ? argument_place(m, call->receiver_node, closure->self)
+                                         : NULL};
     if (parameter->flags & PF_NAMED_REST)
         return (Slot){remaining_named(m, closure->function, call), NULL};
     if (parameter->flags & PF_REST) {
@@ -126,7 +132,9 @@ static bool is_too_deep(const Machine *m, const Closure *closure)
         same += frame->function == closure->function && frame->call;
     }
     /* A wrapper may call itself once, as on each of several keys. */
-    uint32_t allowed = closure->row ? MAX_FRAMES : closure->scope || knowledge_wrapper(m->knowledge, closure->function) ? 1 : 0;
+    uint32_t allowed = closure->row                                                           ? MAX_FRAMES
+                       : closure->scope || knowledge_wrapper(m->knowledge, closure->function) ? 1
+                                                                                              : 0;
     return frames > MAX_FRAMES || same > allowed || (!closure->row && m->frame->depth >= MAX_CALL_DEPTH);
 }
 
@@ -195,13 +203,16 @@ ArgumentList symbolic_arguments(Machine *m, const Function *function, Value *fie
     ArgumentList arguments = {0};
     EACH(parameter, function->parameters) {
         Value *value = parameter_input(m, function, parameter);
-        bool is_request = value->kind == V_INPUT && (value->op == FROM_REQUEST || names(m, value->name, NAMES_REQUEST));
+        bool is_request =
+            value->kind == V_INPUT && (value->op == FROM_REQUEST || names(m, value->name, NAMES_REQUEST));
         if (fields_of && !is_request && value->kind == V_INPUT) {
             Location at = value->at;
             value = symbolic_field(m, fields_of, *value->name == '$' ? sym(value->name + 1) : value->name);
             value->at = at;
         }
-        Sym name = parameter->flags & PF_NAMED_REST ? SYM("**") : parameter->flags & PF_NAMED_ONLY ? parameter->name : NULL;
+        Sym name = parameter->flags & PF_NAMED_REST   ? SYM("**")
+                   : parameter->flags & PF_NAMED_ONLY ? parameter->name
+                                                      : NULL;
         if (parameter->flags & (PF_REST | PF_NAMED_REST))
             value = VALUE(m, V_SPREAD, NULL, value);
         PUSH(m->arena, arguments, (Argument){value, name, NULL});

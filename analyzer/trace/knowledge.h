@@ -7,8 +7,8 @@
 #include "base/map.h"
 #include "ir/ir.h"
 
-/* A lead is a name through which other code can reach the cache: a wrapper, its class, or what holds a client.
- * A common one, such as `get`, says little without its receiver. */
+/* A lead is a name through which other code can reach the cache: a wrapper, its class, or what holds a
+ * client. A common one, such as `get`, says little without its receiver. */
 typedef enum { LEAD_NONE, LEAD_COMMON, LEAD_RARE } LeadKind;
 
 /* A function whose operations its callers may complete. */

@@ -1,5 +1,5 @@
-/* Loops. A short list's items are visited one by one. Otherwise the body runs once, on an item that stands for
- * all, and what it added to a text or a list is then marked as repeated. */
+/* Loops. A short list's items are visited one by one. Otherwise the body runs once, on an item that stands
+ * for all, and what it added to a text or a list is then marked as repeated. */
 #include "trace/machine.h"
 
 /* The most times that nested loops together run a body. */
@@ -11,7 +11,8 @@ static bool mixes_bits(const Value *value, int depth)
         return false;
     return value->op == OP_BIT_XOR || value->op == OP_SHIFT_LEFT ||
            (value->op == OP_MULTIPLY && value->kids[1]->kind == V_NUMBER && value->kids[1]->number > 30) ||
-           mixes_bits(value->kids[0], depth - 1) || (value->count > 1 && mixes_bits(value->kids[1], depth - 1));
+           mixes_bits(value->kids[0], depth - 1) ||
+           (value->count > 1 && mixes_bits(value->kids[1], depth - 1));
 }
 
 /* What is fed to a hash that is computed in place: each operand that is neither a constant nor the hash. */
@@ -63,7 +64,8 @@ static Value *generalised_collection(Machine *m, Value *old, Value *value, Value
         if (i >= shared && is_field) {
             Value *before = old->kind == V_MAP ? item_at(m, old, item->kids[0]) : absent_value(m);
             item = VALUE(m, V_PAIR, NULL, item->kids[0], generalised(m, before, item->kids[1], collection));
-        } else if (i >= shared && item->kind != V_SPREAD && item->kind != V_TOUCH && (i >= old->count || value->kind == V_MAP)) {
+        } else if (i >= shared && item->kind != V_SPREAD && item->kind != V_TOUCH &&
+                   (i >= old->count || value->kind == V_MAP)) {
             item = repeated(m, item, collection);
         }
         PUSH(m->arena, items, item);
@@ -76,9 +78,11 @@ static Value *generalised(Machine *m, Value *old, Value *value, Value *collectio
 {
     if (!old || old->instance == value->instance)
         return value;
-    Value *inside = value->kind == V_OBJECT && !value->class_ && !value->row_kind ? contents(m, value) : value;
+    Value *inside =
+        value->kind == V_OBJECT && !value->class_ && !value->row_kind ? contents(m, value) : value;
     Value *before = contents(m, old);
-    if ((inside->kind == V_LIST || inside->kind == V_MAP) && (before->kind == V_LIST || before->kind == V_MAP)) {
+    if ((inside->kind == V_LIST || inside->kind == V_MAP) &&
+        (before->kind == V_LIST || before->kind == V_MAP)) {
         inside = generalised_collection(m, before, inside, collection);
         return value->kind == V_OBJECT ? object_new(m, inside) : inside;
     }
@@ -87,7 +91,8 @@ static Value *generalised(Machine *m, Value *old, Value *value, Value *collectio
         ValueList start = text_parts(m, old);
         uint32_t shared = shared_start(start, parts);
         if (shared == start.count && shared < parts.count && old->kind != V_NULL)
-            return TEXT_OF(m, old, repeated(m, text_of(m, parts.count - shared, parts.items + shared), collection));
+            return TEXT_OF(m, old,
+                           repeated(m, text_of(m, parts.count - shared, parts.items + shared), collection));
     }
     Value *digest = computed_digest(m, old, value);
     if (digest)
@@ -118,7 +123,8 @@ static void repeat(Machine *m, Value *collection, Turn *turn, void *context)
     }
     for (uint32_t i = 0; i < changes.count; i++)
         if (changes.items[i].value)
-            cell_set(m, changes.items[i].cell, generalised(m, before.items[i], changes.items[i].value, collection));
+            cell_set(m, changes.items[i].cell,
+                     generalised(m, before.items[i], changes.items[i].value, collection));
 }
 
 typedef struct {
@@ -152,7 +158,8 @@ static void visit_item(Machine *m, Visiting v)
         Value *source = item->kids[item->kind == V_REPEAT];
         if (v.collection->flags & (IS_UNORDERED | IS_SORTED)) {
             source = value_copy(m, source);
-            source->flags = (source->flags & ~(uint32_t)IS_UNORDERED) | (v.collection->flags & (IS_UNORDERED | IS_SORTED));
+            source->flags = (source->flags & ~(uint32_t)IS_UNORDERED) |
+                            (v.collection->flags & (IS_UNORDERED | IS_SORTED));
         }
         v.item = item->kind == V_REPEAT ? item->kids[0] : symbolic_item(m, V_ELEMENT, source, NULL);
         v.key = symbolic_item(m, V_KEY, source, NULL);
@@ -175,7 +182,11 @@ void iterate(Machine *m, Value *collection, Visit *visit, void *context)
     (inside->kind == V_MAP ? add_entries : add_items)(m, &items, inside);
     uint32_t outer = m->unrolled;
     if (items.count * MAX(outer, 1) > MOST_UNROLLED && items.count > 1)
-        items = (ValueList){(Value **)arena_copy(m->arena, &(Value *){VALUE(m, V_SPREAD, NULL, VALUE(m, V_OPAQUE, NULL, inside))}, sizeof(Value *)), 1, 1};
+        items =
+            (ValueList){(Value **)arena_copy(
+                            m->arena, &(Value *){VALUE(m, V_SPREAD, NULL, VALUE(m, V_OPAQUE, NULL, inside))},
+                            sizeof(Value *)),
+                        1, 1};
     m->unrolled = MAX(outer, 1) * MAX(items.count, 1);
     for (uint32_t i = 0; i < items.count; i++)
         visit_item(m, (Visiting){items.items[i], number_value(m, i), visit, context, inside});
@@ -200,7 +211,8 @@ static void execute_body(Machine *m, const Node *body)
 /* A counter or a flag that the loop assigns has its first value on the first turn only. */
 static void forget_counters(Machine *m, const Node *node)
 {
-    if (!node || node->kind == N_FUNCTION || node->kind == N_CLASS || node->kind == N_NUMBER || node->kind == N_BOOL)
+    if (!node || node->kind == N_FUNCTION || node->kind == N_CLASS || node->kind == N_NUMBER ||
+        node->kind == N_BOOL)
         return;
     const Place *place = NULL;
     if (node->kind == N_ASSIGN && node->kids[0]->kind == N_NAME)

@@ -1,9 +1,9 @@
 /* The abstract interpreter: it runs one function on symbolic inputs, and records each cache operation.
  *
  * Both arms of a branch run, and what they assign is merged into choices. A loop over unknown items runs
- * once. A call is followed into its body only when it is a wrapper, a closure or a row, or when an earlier run
- * found its result in a key or a stored value and so demanded its name; see demand.c. Any other call's result
- * just depends on its arguments. That is what keeps most of a project unparsed. */
+ * once. A call is followed into its body only when it is a wrapper, a closure or a row, or when an earlier
+ * run found its result in a key or a stored value and so demanded its name; see demand.c. Any other call's
+ * result just depends on its arguments. That is what keeps most of a project unparsed. */
 #pragma once
 
 #include "base/map.h"
@@ -113,7 +113,7 @@ typedef struct Closure {
     Class *class_;
     const Row *row;
     ArgumentList bound;
-    Value *target; /* what a partial application calls; with `self`, the name of its method */
+    Value *target;    /* what a partial application calls; with `self`, the name of its method */
     Location made_at; /* the place in the root that led to it */
     bool called, is_followed;
 } Closure;
@@ -148,16 +148,16 @@ typedef struct Event {
     Access access;
     Holds holds;
     Sym backend, library, command, store;
-    Value *key;    /* with what the client adds */
+    Value *key;                            /* with what the client adds */
     Value *field, *scope, *value, *client; /* each may be NULL */
-    Value *ttl;    /* NULL when unknown, and a V_NULL for ever */
-    Value *decoded; /* what a hit was parsed into */
+    Value *ttl;                            /* NULL when unknown, and a V_NULL for ever */
+    Value *decoded;                        /* what a hit was parsed into */
     const Guard *guards;
-    SiteList path; /* from the root's own code down to the client call */
-    const Function *callee; /* where the path's second step is */
-    Sym guess;     /* the receiver's name, when only the word `cache` made it a client */
-    Value *own_key; /* without that */
-    Value *verb;    /* of a command that is not known */
+    SiteList path;             /* from the root's own code down to the client call */
+    const Function *callee;    /* where the path's second step is */
+    Sym guess;                 /* the receiver's name, when only the word `cache` made it a client */
+    Value *own_key;            /* without that */
+    Value *verb;               /* of a command that is not known */
     const struct Frame *entry; /* the row that the project called */
     bool if_absent, served, prefixed_twice, is_purge;
     /* Set by pairing.c. */
@@ -285,7 +285,7 @@ Value *any_item(Machine *m, Value *collection);
 /* place.c */
 const Place *declare(Machine *m, Sym name, Value *value, bool hoisted);
 const Place *find_variable(Machine *m, Sym name);
-const Place *place_of(Machine *m, const Node *node);
+const Place *place_named(Machine *m, const Node *node);
 /* The variable or field that the argument names, or else a place that only holds its value. */
 const Place *argument_place(Machine *m, const Node *node, Value *value);
 Value *pointer_to(Machine *m, const Place *place, Value *offset);

@@ -13,11 +13,11 @@ const Kind *kind_of(Machine *m, Value *value)
     const Value *inside = contents(m, value);
     const Type *type = is_symbolic(inside) ? inside->type : NULL;
     bool is_plain = !value->class_ && !(inside->flags & IS_UPDATED);
-    Sym name = is_text(inside)                                                          ? SYM("text")
-               : is_number(inside)                                                      ? SYM("number")
-               : inside->kind == V_LIST || (type && type->kind == T_LIST)               ? SYM("list")
+    Sym name = is_text(inside)                                                        ? SYM("text")
+               : is_number(inside)                                                    ? SYM("number")
+               : inside->kind == V_LIST || (type && type->kind == T_LIST)             ? SYM("list")
                : (inside->kind == V_MAP && is_plain) || (type && type->kind == T_MAP) ? SYM("map")
-                                                                                        : SYM("any");
+                                                                                      : SYM("any");
     return apis_kind(m->apis, m->language, name);
 }
 
@@ -57,7 +57,8 @@ static Value *row_property(Machine *m, Value *base, const Kind *kind, Sym name)
 static Value *unassigned_field(Machine *m, Value *object, Class *class_, Found found, Sym name)
 {
     if (m->language != LANG_GO && m->language != LANG_C)
-        return inferred_field(m, input_new(m, FROM_SETTING, class_->name ? class_->name : SYM("")), class_, name);
+        return inferred_field(m, input_new(m, FROM_SETTING, class_->name ? class_->name : SYM("")), class_,
+                              name);
     if (!found.member || found.member->initial)
         return found.member ? static_member(m, object->class_, found) : absent_value(m);
     Detour detour = detour_begin(m, found.owner->unit);
@@ -123,7 +124,8 @@ static Value *read_through(Machine *m, Value *base, Value *key, Reader *read)
     case V_SAME:
         return base->name == SYM("default") ? read(m, base->kids[0], key) : NULL;
     case V_ABSORBED:
-        return base->flags & IS_OVERWRITTEN ? read(m, base->kids[1], key) : after_call(m, base, read(m, base->kids[0], key));
+        return base->flags & IS_OVERWRITTEN ? read(m, base->kids[1], key)
+                                            : after_call(m, base, read(m, base->kids[0], key));
     default:
         return NULL;
     }
@@ -176,7 +178,9 @@ Value *member(Machine *m, Value *base, Sym name)
     if (inside != base && inside->kind != V_STRING && inside->kind != V_LIST)
         return member(m, inside, name);
     if (!is_symbolic(inside))
-        return inside->flags & HAS_SYMBOL && !m->frame->row ? symbolic_field(m, VALUE(m, V_OPAQUE, NULL, inside), name) : absent_value(m);
+        return inside->flags & HAS_SYMBOL && !m->frame->row
+                   ? symbolic_field(m, VALUE(m, V_OPAQUE, NULL, inside), name)
+                   : absent_value(m);
     bool may_explain = base->class_ && base->class_->kind == V_LAZY && !names(m, name, NAMES_ID);
     return flagged(symbolic_field(m, base, name), may_explain ? IS_PENDING : 0);
 }

@@ -100,7 +100,8 @@ static bool may_export(Machine *m, SourceFile *file, Sym name)
 {
     Text text = source_text(file);
     return m->import_depth == 0 || memmem(text.data, text.length, name, sym_length(name)) ||
-           strstr(text.data, m->language == LANG_JS ? "export *" : "import *") || strstr(text.data, "__exportStar");
+           strstr(text.data, m->language == LANG_JS ? "export *" : "import *") ||
+           strstr(text.data, "__exportStar");
 }
 
 Value *find_export(Machine *m, Value *module, Sym name)
@@ -217,7 +218,8 @@ Sym file_stem(const SourceFile *file)
         while (start > file->path && start[-1] != '/')
             start--;
         Sym stem = sym_n(start, strcspn(start, "./"));
-        bool names_folder = stem == SYM("index") || stem == SYM("__init__") || (file->language == LANG_GO && !*end);
+        bool names_folder =
+            stem == SYM("index") || stem == SYM("__init__") || (file->language == LANG_GO && !*end);
         if (!names_folder || start == file->path)
             return stem;
         end = start - 1;

@@ -34,15 +34,17 @@ static const struct {
      "db database conn connection con client pool repo repository service svc api store storage dao manager "
      "gateway provider factory logger log tracer span metrics stats statsd redis memcache memcached mc memc "
      "rdb tx txn transaction trx cursor cur engine handler res response resp writer w reply http pdo em "
-     "prisma knex pg wpdb router bus dispatcher clock signal executor serializer codec driver backend adapter "
+     "prisma knex pg wpdb router bus dispatcher clock signal executor serializer codec driver backend "
+     "adapter "
      "container server stmt sock socket fd pipeline pipe registry renderer mapper helper cls"},
     {NAMES_CONTEXT, "ctx context request req session app application options opts state info event c self "
                     "this parent root sender view priv privdata userdata"},
     {NAMES_SETTING, "config cfg conf configuration settings env environment prefix namespace secret endpoint "
                     "dsn dir"},
-    {NAMES_MECHANICS, "seconds secs ms millis duration retries retry attempts len cap capacity n out dst dest "
-                      "buf buffer result err error errp verbose debug fresh reload default fallback "
-                      "outlen buflen bufsize"},
+    {NAMES_MECHANICS,
+     "seconds secs ms millis duration retries retry attempts len cap capacity n out dst dest "
+     "buf buffer result err error errp verbose debug fresh reload default fallback "
+     "outlen buflen bufsize"},
     {NAMES_LOADER, "fn func function callback cb loader fetcher fetch load compute builder resolver producer "
                    "creator supplier closure callable next getter generator thunk f"},
     {NAMES_REQUEST, "request req"},
@@ -75,14 +77,14 @@ static const struct {
     uint32_t trait;
     const char *phrase;
 } BY_PHRASE[] = {
-    {NAMES_NOT_FOUND, "not found"},  {NAMES_NOT_FOUND, "no such"},      {NAMES_NOT_FOUND, "not exist"},
-    {NAMES_NOT_FOUND, "no rows"},    {NAMES_NOT_FOUND, "no result"},    {NAMES_NOT_FOUND, "no documents"},
-    {NAMES_NOT_FOUND, "key error"},  {NAMES_NOT_FOUND, "index error"},  {NAMES_NOT_FOUND, "404"},
-    {NAMES_NOT_FOUND, "no data"},    {NAMES_NOT_FOUND, "sqlite done"},  {NAMES_MECHANICS, "request id"},
-    {NAMES_MECHANICS, "req id"},     {NAMES_MECHANICS, "span id"},      {NAMES_MECHANICS, "batch size"},
-    {NAMES_MECHANICS, "chunk size"}, {NAMES_MECHANICS, "buf size"},     {NAMES_MECHANICS, "buffer size"},
-    {NAMES_MECHANICS, "out size"},   {NAMES_MECHANICS, "max age"},      {NAMES_MECHANICS, "dry run"},
-    {NAMES_VERSION, "last changed"}, {NAMES_SETTING, "base url"},       {NAMES_SUCCESS, "sqlite row"},
+    {NAMES_NOT_FOUND, "not found"},  {NAMES_NOT_FOUND, "no such"},     {NAMES_NOT_FOUND, "not exist"},
+    {NAMES_NOT_FOUND, "no rows"},    {NAMES_NOT_FOUND, "no result"},   {NAMES_NOT_FOUND, "no documents"},
+    {NAMES_NOT_FOUND, "key error"},  {NAMES_NOT_FOUND, "index error"}, {NAMES_NOT_FOUND, "404"},
+    {NAMES_NOT_FOUND, "no data"},    {NAMES_NOT_FOUND, "sqlite done"}, {NAMES_MECHANICS, "request id"},
+    {NAMES_MECHANICS, "req id"},     {NAMES_MECHANICS, "span id"},     {NAMES_MECHANICS, "batch size"},
+    {NAMES_MECHANICS, "chunk size"}, {NAMES_MECHANICS, "buf size"},    {NAMES_MECHANICS, "buffer size"},
+    {NAMES_MECHANICS, "out size"},   {NAMES_MECHANICS, "max age"},     {NAMES_MECHANICS, "dry run"},
+    {NAMES_VERSION, "last changed"}, {NAMES_SETTING, "base url"},      {NAMES_SUCCESS, "sqlite row"},
 };
 
 static Words words_of(const char *name)

@@ -50,7 +50,14 @@ Meaning meaning_of(const Settings *settings, const char *name);
 /* Its place in `tenant.levels`, from 1; 0 when it is not there. */
 uint32_t tenant_level(const Settings *settings, Sym tenant);
 
-typedef enum { REQUEST_OTHER, REQUEST_PATH, REQUEST_URL, REQUEST_QUERY, REQUEST_ROUTE, REQUEST_TEXT } RequestPart;
+typedef enum {
+    REQUEST_OTHER,
+    REQUEST_PATH,
+    REQUEST_URL,
+    REQUEST_QUERY,
+    REQUEST_ROUTE,
+    REQUEST_TEXT
+} RequestPart;
 
 /* What a request's field or accessor of this name holds. */
 RequestPart request_part(const char *name);

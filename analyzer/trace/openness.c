@@ -31,7 +31,8 @@ static void judge_input(Search *s, Value *input)
         return;
     s->has_parameter = true;
     s->has_ready_key |= is_text_like && names(m, name, NAMES_KEY);
-    bool says_what_it_is = input->tenant || names(m, name, NAMES_QUANTITY | NAMES_FLAG) || (names(m, name, NAMES_ID) && !names(m, name, NAMES_IDENTITY));
+    bool says_what_it_is = input->tenant || names(m, name, NAMES_QUANTITY | NAMES_FLAG) ||
+                           (names(m, name, NAMES_ID) && !names(m, name, NAMES_IDENTITY));
     if (is_text_like && names(m, name, NAMES_PIECE))
         at_least(s, OPEN);
     else if (!says_what_it_is && (input == root || input->kind != V_FIELD))
@@ -51,10 +52,12 @@ static void search_key(Search *s, Value *value)
         judge_input(s, value);
         return;
     }
-    if (calls_parameter(value) || (value->kind == V_SPREAD && is_parameter(value->kids[0]) && !(value->kids[0]->flags & IS_UNORDERED)))
+    if (calls_parameter(value) ||
+        (value->kind == V_SPREAD && is_parameter(value->kids[0]) && !(value->kids[0]->flags & IS_UNORDERED)))
         at_least(s, calls_parameter(value) ? OPEN : MAYBE_OPEN);
     /* A parameter that only picks between spellings, such as a flag for the tenant, is the caller's too. */
-    if (value->kind == V_CHOICE && is_parameter(value->kids[0]) && value->kids[0]->kind == V_INPUT && !value->kids[0]->tenant && s->openness == OPEN)
+    if (value->kind == V_CHOICE && is_parameter(value->kids[0]) && value->kids[0]->kind == V_INPUT &&
+        !value->kids[0]->tenant && s->openness == OPEN)
         at_least(s, MAYBE_OPEN);
     for (uint32_t i = value->kind == V_CHOICE; i < value->count; i++)
         search_key(s, value->kids[i]);
@@ -91,15 +94,19 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
     Machine *m = s->m;
     key = payload_of(refined(m, key));
     const Value *root = path_root(key);
-    bool is_id = is_number(key) || only->chars == CHARS_DIGITS || (only->flags & (PT_TENANT | PT_REQUEST_PATH | PT_OUTSIDE)) || names(m, value_leaf(key), NAMES_ID);
-    if (only->kind != PART_HOLE || is_id || (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
+    bool is_id = is_number(key) || only->chars == CHARS_DIGITS ||
+                 (only->flags & (PT_TENANT | PT_REQUEST_PATH | PT_OUTSIDE)) ||
+                 names(m, value_leaf(key), NAMES_ID);
+    if (only->kind != PART_HOLE || is_id ||
+        (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
         return;
     if (root->kind == V_INPUT || calls_parameter(key)) {
         only->flags |= PT_PIECE;
         traced->ready_made = true;
         at_least(s, root->kind == V_INPUT && root->op == FROM_RECEIVER ? MAYBE_OPEN : OPEN);
     } else {
-        *only = (Part){.kind = PART_UNKNOWN, .text = sym_printf("`%s` is read at run time", only->text), .at = only->at};
+        *only = (Part){
+            .kind = PART_UNKNOWN, .text = sym_printf("`%s` is read at run time", only->text), .at = only->at};
     }
 }
 
@@ -115,7 +122,10 @@ void judge_openness(Machine *m, const Event *event, Traced *traced)
     if (only)
         judge_bare_key(&s, event->own_key, only, traced);
     /* What a key starts with is its namespace, whatever it is called. */
-    Part *first = key.count > 1 && key.items->kind == PART_HOLE && !(key.items->flags & (PT_TENANT | PT_SETTING | PT_REQUEST_PATH)) ? key.items : NULL;
+    Part *first = key.count > 1 && key.items->kind == PART_HOLE &&
+                          !(key.items->flags & (PT_TENANT | PT_SETTING | PT_REQUEST_PATH))
+                      ? key.items
+                      : NULL;
     const Value *lead = first ? path_root(text_parts(m, event->key).items[0]) : NULL;
     if (lead && lead->kind == V_INPUT && lead->op == FROM_RECEIVER && !names(m, first->text, NAMES_ID)) {
         first->flags |= PT_PIECE;
@@ -124,7 +134,8 @@ void judge_openness(Machine *m, const Event *event, Traced *traced)
     traced->ready_made |= s.has_ready_key || event->verb;
     const Event *write = event->access == ACCESS_WRITE ? event : event->partner;
     Map seen = {0};
-    if ((event->verb && is_parameter(event->verb)) || (write && write->value && has_loader_parameter(m, write->value, &seen)))
+    if ((event->verb && is_parameter(event->verb)) ||
+        (write && write->value && has_loader_parameter(m, write->value, &seen)))
         at_least(&s, OPEN);
     bool is_handed_value = write && write->value && is_parameter(payload_of(write->value));
     if (is_handed_value && write->fills)

@@ -66,7 +66,8 @@ static Value *membership(Machine *m, Value *item, Value *collection)
         return negation(m, equality(m, call_row(m, row, collection, &call), null_value(m)));
     }
     const Value *list = contents(m, collection);
-    if (list->kind != V_LIST || !list->count || list->count > LONGEST_SPELLED_OUT || (list->flags & HAS_SYMBOL))
+    if (list->kind != V_LIST || !list->count || list->count > LONGEST_SPELLED_OUT ||
+        (list->flags & HAS_SYMBOL))
         return VALUE(m, V_LOSSY, SYM("in"), item, collection);
     Value *any = bool_value(m, false);
     for (uint32_t i = list->count; i--;)
@@ -77,15 +78,15 @@ static Value *membership(Machine *m, Value *item, Value *collection)
 static bool folds(Operator op, double a, double b, double *result)
 {
     bool are_small = fabs(a) < 0x1p53 && fabs(b) < 0x1p53;
-    *result = op == OP_ADD                                         ? a + b
-              : op == OP_SUBTRACT                                  ? a - b
-              : op == OP_MULTIPLY                                  ? a * b
-              : op == OP_DIVIDE                                    ? a / b
-              : op == OP_MODULO                                    ? fmod(a, b)
-              : op == OP_SHIFT_LEFT                                ? a * exp2(b)
-              : op == OP_BIT_OR && are_small                       ? (double)((int64_t)a | (int64_t)b)
-              : op == OP_BIT_AND && are_small                      ? (double)((int64_t)a & (int64_t)b)
-                                                                   : NAN;
+    *result = op == OP_ADD                    ? a + b
+              : op == OP_SUBTRACT             ? a - b
+              : op == OP_MULTIPLY             ? a * b
+              : op == OP_DIVIDE               ? a / b
+              : op == OP_MODULO               ? fmod(a, b)
+              : op == OP_SHIFT_LEFT           ? a * exp2(b)
+              : op == OP_BIT_OR && are_small  ? (double)((int64_t)a | (int64_t)b)
+              : op == OP_BIT_AND && are_small ? (double)((int64_t)a & (int64_t)b)
+                                              : NAN;
     return isfinite(*result);
 }
 
@@ -105,7 +106,8 @@ static Value *arithmetic(Machine *m, Operator op, Value *a, Value *b)
     /* Dividing the time gives a bucket, unless it only changes the unit. */
     bool changes_unit = b->kind == V_NUMBER && (b->number == 1e3 || b->number == 1e6 || b->number == 1e9);
     bool rounds = op == OP_SUBTRACT && b->kind == V_OPERATION && b->op == OP_MODULO;
-    if ((op == OP_DIVIDE && !changes_unit) || op == OP_MODULO || op == OP_SHIFT_RIGHT || op == OP_BIT_AND || rounds)
+    if ((op == OP_DIVIDE && !changes_unit) || op == OP_MODULO || op == OP_SHIFT_RIGHT || op == OP_BIT_AND ||
+        rounds)
         value->flags &= ~(uint32_t)HAS_CLOCK;
     return value;
 }
@@ -128,7 +130,8 @@ static Value *offset_pointer(Machine *m, Value *pointer, Value *offset)
     if (offset->kind == V_NUMBER && offset->number == 0)
         return pointer;
     if (pointer->kind == V_POINTER)
-        return pointer_to(m, pointer->place, pointer->count ? arithmetic(m, OP_ADD, pointer->kids[0], offset) : offset);
+        return pointer_to(m, pointer->place,
+                          pointer->count ? arithmetic(m, OP_ADD, pointer->kids[0], offset) : offset);
     return pointer_to(m, argument_place(m, NULL, pointer), offset);
 }
 
@@ -178,7 +181,8 @@ Value *apply_operator(Machine *m, Operator op, Value *a, Value *b)
     case OP_INSTANCE_OF:
         return a->kind == V_NULL ? bool_value(m, false) : operation_value(m, op, a, b);
     case OP_MODULO:
-        if (m->language == LANG_PYTHON && !m->frame->row && (is_text(a) || !(seems_numeric(m, a) || is_number(b))))
+        if (m->language == LANG_PYTHON && !m->frame->row &&
+            (is_text(a) || !(seems_numeric(m, a) || is_number(b))))
             return format_percent(m, a, b);
         return arithmetic(m, op, a, b);
     case OP_BIT_OR:
@@ -193,8 +197,9 @@ Value *apply_operator(Machine *m, Operator op, Value *a, Value *b)
 /* A C++ library's operator, where its row defines one. */
 static Value *overloaded(Machine *m, Operator op, Value *a, Value *b)
 {
-    static const char *const spellings[OP_COUNT] = {[OP_ADD] = "+",        [OP_MULTIPLY] = "*", [OP_MODULO] = "%",
-                                                    [OP_SHIFT_LEFT] = "<<", [OP_EQUAL] = "==",  [OP_NOT_EQUAL] = "!="};
+    static const char *const spellings[OP_COUNT] = {
+        [OP_ADD] = "+",         [OP_MULTIPLY] = "*", [OP_MODULO] = "%",
+        [OP_SHIFT_LEFT] = "<<", [OP_EQUAL] = "==",   [OP_NOT_EQUAL] = "!="};
     if (m->language != LANG_C || m->frame->row || !a->row_kind || !spellings[op] || is_client(a))
         return NULL;
     Call call = {.name = sym(spellings[op])};
@@ -229,7 +234,7 @@ Value *evaluate_assignment(Machine *m, const Node *node)
         bind_target(m, target, value, BIND_ASSIGN);
         return value;
     }
-    const Place *place = place_of(m, target);
+    const Place *place = place_named(m, target);
     Value *old = load(m, place);
     bool is_shortcut = node->op == OP_AND || node->op == OP_OR || node->op == OP_COALESCE;
     Value *value = is_shortcut ? shortcut(m, node->op, old, node->kids[1])
@@ -294,13 +299,15 @@ Value *slice_of(Machine *m, Value *value, Value *start, Value *end)
     if (text && start->kind <= V_NUMBER && end->kind <= V_NUMBER) {
         int64_t length = (int64_t)sym_length(text);
         int64_t first = position_in(start, length, 0);
-        Value *part = string_value(m, sym_n(text + first, (size_t)MAX(0, position_in(end, length, length) - first)));
+        Value *part =
+            string_value(m, sym_n(text + first, (size_t)MAX(0, position_in(end, length, length) - first)));
         return flagged(part, value->flags & IS_VERSION);
     }
     if (start->kind == V_NUMBER && start->number > 0 && end->kind == V_NULL) {
         Value *scanned = path_root(value);
         bool is_scanned = scanned->kind == V_SCANNED;
-        Value *rest = without_start(m, is_scanned ? scanned->kids[0] : value, (size_t)MIN(start->number, 1e6));
+        Value *rest =
+            without_start(m, is_scanned ? scanned->kids[0] : value, (size_t)MIN(start->number, 1e6));
         if (rest)
             return is_scanned ? VALUE(m, V_SCANNED, NULL, rest) : rest;
     }

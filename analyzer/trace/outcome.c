@@ -8,7 +8,8 @@
 static bool only_encodes(const Value *value)
 {
     return value->kind == V_SERIAL || value->kind == V_SAME || value->kind == V_ENCODED ||
-           (value->kind == V_TEXT && (value->count == 1 || (value->count == 2 && value->kids[1]->kind == V_CUT))) ||
+           (value->kind == V_TEXT &&
+            (value->count == 1 || (value->count == 2 && value->kids[1]->kind == V_CUT))) ||
            (value->kind == V_LIST && (value->flags & IS_TUPLE) && value->count);
 }
 
@@ -38,7 +39,9 @@ Ttl ttl_of(Machine *m, Value *seconds)
         return (Ttl){TTL_FOREVER, 0, NULL};
     if (seconds->kind == V_NUMBER && fabs(seconds->number) < 1e15)
         return (Ttl){TTL_SECONDS, (int64_t)ceil(seconds->number), NULL};
-    Sym name = seconds->kind == V_CHOICE || seconds->kind == V_OPERATION || seconds->kind == V_CALL ? SYM("") : value_name(seconds);
+    Sym name = seconds->kind == V_CHOICE || seconds->kind == V_OPERATION || seconds->kind == V_CALL
+                   ? SYM("")
+                   : value_name(seconds);
     return (Ttl){*name ? TTL_VARIABLE : TTL_UNKNOWN, 0, *name ? name : NULL};
 }
 
@@ -46,7 +49,9 @@ static Content content_of(Machine *m, Value *value)
 {
     Sym text = value->kind >= V_STRING ? constant_text(value) : NULL;
     if (text)
-        return !sym_length(text) || text == SYM("[]") || text == SYM("{}") || text == SYM("null") ? CONTENT_EMPTY : CONTENT_MARKER;
+        return !sym_length(text) || text == SYM("[]") || text == SYM("{}") || text == SYM("null")
+                   ? CONTENT_EMPTY
+                   : CONTENT_MARKER;
     if (value->kind <= V_NUMBER)
         return value->kind != V_NUMBER && value->number == 0 ? CONTENT_EMPTY : CONTENT_SCALAR;
     if (value->kind == V_LIST || value->kind == V_MAP)
@@ -57,11 +62,14 @@ static Content content_of(Machine *m, Value *value)
     if (kind == T_RECORD || kind == T_MAP || kind == T_LIST)
         return kind == T_LIST ? CONTENT_LIST : CONTENT_RECORD;
     Sym leaf = value_leaf(value);
-    bool is_computed = value->kind == V_OPERATION || value->kind == V_LOSSY || value->kind == V_DIGEST || (value->kind == V_FORMAT && value->op != CHARS_ANY);
-    bool is_scalar = is_number(value) || kind == T_BOOL || is_computed || (value->flags & HAS_UNSTABLE && !(value->flags & HAS_SOURCE)) || value->tenant ||
-                     (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY) && !word_in(word_last(leaf), "ids page")) ||
-                     word_in(word_last(leaf), "code otp nonce secret status timestamp url version") ||
-                     (value->kind == V_CALL && word_in(word_last(value->name), "count exists sum"));
+    bool is_computed = value->kind == V_OPERATION || value->kind == V_LOSSY || value->kind == V_DIGEST ||
+                       (value->kind == V_FORMAT && value->op != CHARS_ANY);
+    bool is_scalar =
+        is_number(value) || kind == T_BOOL || is_computed ||
+        (value->flags & HAS_UNSTABLE && !(value->flags & HAS_SOURCE)) || value->tenant ||
+        (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY) && !word_in(word_last(leaf), "ids page")) ||
+        word_in(word_last(leaf), "code otp nonce secret status timestamp url version") ||
+        (value->kind == V_CALL && word_in(word_last(value->name), "count exists sum"));
     return is_scalar ? CONTENT_SCALAR : CONTENT_UNKNOWN;
 }
 
@@ -86,7 +94,8 @@ static int by_text(const void *a, const void *b)
 
 static Sym member_text(const Member *member)
 {
-    static const char *const kinds[] = {"", "bool", "int", "float", "text", "list", "map", "record", "function"};
+    static const char *const kinds[] = {"",     "bool", "int",    "float",   "text",
+                                        "list", "map",  "record", "function"};
     const Type *type = member->type;
     if (!type || (!type->name && type->kind == T_UNKNOWN))
         return member->name;
@@ -117,19 +126,23 @@ static bool is_list_of_rows(const Value *value)
     for (uint32_t i = 0; value->kind == V_LIST && i < value->count; i++)
         if (is_plain_item(value->kids[i]))
             return false;
-    return (value->flags & HAS_SOURCE) && (value->kind == V_LIST || (value->kind == V_CALL && word_in(word_last(value->name), "all fetchall col results")));
+    return (value->flags & HAS_SOURCE) &&
+           (value->kind == V_LIST ||
+            (value->kind == V_CALL && word_in(word_last(value->name), "all fetchall col results")));
 }
 
 static Outcome outcome_here(Machine *m, const Event *write, Value *ttl, Shape *shape)
 {
     Sym serializer = NULL;
     Value *value = decided_payload(m, write->value, &serializer);
-    Outcome outcome = {.content = content_of(m, value), .ttl = ttl_of(m, ttl), .may_be_empty = is_list_of_rows(value)};
+    Outcome outcome = {
+        .content = content_of(m, value), .ttl = ttl_of(m, ttl), .may_be_empty = is_list_of_rows(value)};
     const Guard *start = write->partner ? write->partner->guards : NULL;
     /* What came from a source on this path is an answer, even if an earlier source failed. */
     if (!(value->flags & (HAS_SOURCE | HAS_HIT)) && (!(value->flags & HAS_INPUT) || value->kind == V_MAP))
         outcome.cause = cause_on_path(m, start, false, &outcome.cause_at);
-    if (outcome.cause == CAUSE_NONE && outcome.content != CONTENT_EMPTY && !shape->loader && !shape->fields.count) {
+    if (outcome.cause == CAUSE_NONE && outcome.content != CONTENT_EMPTY && !shape->loader &&
+        !shape->fields.count) {
         *shape = (Shape){.serializer = serializer, .loader = loader_of(value, 8)};
         describe_shape(m, value, shape);
     }
@@ -189,7 +202,9 @@ typedef struct {
 
 static Value *hit_behind(Value *value, bool *is_decoded)
 {
-    for (int depth = 0; depth < 8 && value->kind != V_HIT && value->count && value->kind != V_CALL && value->kind != V_LOSSY && value->kind != V_ERROR; depth++) {
+    for (int depth = 0; depth < 8 && value->kind != V_HIT && value->count && value->kind != V_CALL &&
+                        value->kind != V_LOSSY && value->kind != V_ERROR;
+         depth++) {
         *is_decoded |= value->kind == V_PARSED;
         value = value->kids[0];
     }
@@ -204,7 +219,8 @@ static bool takes_empty_for_miss(MissSearch *s, Value *test, bool holds, int dep
     if (test->kind == V_CHOICE) {
         for (uint32_t arm = 1; arm <= 2; arm++) {
             bool is_ruled_out = test->kids[arm]->kind == V_BOOL && (test->kids[arm]->number != 0) != holds;
-            if (!is_ruled_out && (takes_empty_for_miss(s, test->kids[0], arm == 1, depth - 1) || takes_empty_for_miss(s, test->kids[arm], holds, depth - 1)))
+            if (!is_ruled_out && (takes_empty_for_miss(s, test->kids[0], arm == 1, depth - 1) ||
+                                  takes_empty_for_miss(s, test->kids[arm], holds, depth - 1)))
                 return true;
         }
         return false;
@@ -214,7 +230,8 @@ static bool takes_empty_for_miss(MissSearch *s, Value *test, bool holds, int dep
         if (test->op == OP_NOT)
             return takes_empty_for_miss(s, test->kids[0], !holds, depth);
         Value *other = test->kids[test->op == OP_EQUAL];
-        bool is_zero = (other->kind == V_NUMBER && other->number == 0 && !other->label) || (other->kind == V_STRING && !*other->name);
+        bool is_zero = (other->kind == V_NUMBER && other->number == 0 && !other->label) ||
+                       (other->kind == V_STRING && !*other->name);
         if (!is_zero || (test->op != OP_EQUAL && test->op != OP_LESS))
             return false;
         subject = test->kids[test->op != OP_EQUAL];
@@ -223,8 +240,11 @@ static bool takes_empty_for_miss(MissSearch *s, Value *test, bool holds, int dep
     bool is_decoded = false;
     Value *hit = hit_behind(subject, &is_decoded);
     /* In C and Go a reply is a pointer, which is there even when its text is empty. */
-    bool is_pointer = s->m->language == LANG_C && (subject == hit || (test == subject && subject->kind != V_LENGTH) || (subject->kind == V_FIELD && subject->name == SYM("type")));
-    if (holds || hit->kind != V_HIT || !same_key(hit->event, s->read) || is_pointer || (s->is_serialized && !is_decoded))
+    bool is_pointer =
+        s->m->language == LANG_C && (subject == hit || (test == subject && subject->kind != V_LENGTH) ||
+                                     (subject->kind == V_FIELD && subject->name == SYM("type")));
+    if (holds || hit->kind != V_HIT || !same_key(hit->event, s->read) || is_pointer ||
+        (s->is_serialized && !is_decoded))
         return false;
     s->at = test->at;
     return true;
@@ -251,7 +271,8 @@ void describe_read(Machine *m, const Event *read, Operation *operation)
     Location at = {0};
     bool caches_every_path = false;
     EACH(other, m->events)
-        caches_every_path |= *other != write && (*other)->partner == read && !((*other)->value->flags & HAS_SOURCE);
+        caches_every_path |=
+            *other != write && (*other)->partner == read && !((*other)->value->flags & HAS_SOURCE);
     if (!caches_every_path && cause_on_path(m, read->guards, true, &at) == CAUSE_NOT_FOUND)
         operation->uncached_miss = at;
     m->guards = own;

@@ -47,7 +47,8 @@ static bool adds_to(const Traced *caller, const Traced *callee)
     Measure ours = {0};
     measure(outer->key, &theirs);
     measure(own->key, &ours);
-    bool passes_key_text = theirs.literal_bytes > ours.literal_bytes && (theirs.holes >= ours.holes || ours.pieces || !ours.literal_bytes);
+    bool passes_key_text = theirs.literal_bytes > ours.literal_bytes &&
+                           (theirs.holes >= ours.holes || ours.pieces || !ours.literal_bytes);
     bool brings_outside_text = own->backend == SYM("memcached") && gains(outer, own, PT_OUTSIDE);
     return passes_key_text || (outer->fills && !own->fills) || gains(outer, own, PT_TENANT) ||
            gains(outer, own, PT_VERSION) || brings_outside_text;
@@ -106,7 +107,9 @@ static uint64_t guess_key(const Traced *traced, Access access)
 {
     const Operation *operation = &traced->operation;
     Site call = operation->via.count ? operation->via.items[operation->via.count - 1] : operation->site;
-    return hash_mix(hash_mix(hash_mix(sym_hash(traced->guess), call.at.file->language), access), template_shape(operation->key)) | 1;
+    return hash_mix(hash_mix(hash_mix(sym_hash(traced->guess), call.at.file->language), access),
+                    template_shape(operation->key)) |
+           1;
 }
 
 /* The word `cache` makes a client only of a receiver through which some key is both read and written. */
@@ -120,7 +123,8 @@ static Map confirmed_guesses(Arena *arena, RootList roots)
                 map_add(arena, &used, guess_key(traced, traced->operation.access));
     EACH(root, roots)
         EACH(traced, (*root)->traced)
-            if (traced->guess && traced->operation.access == ACCESS_READ && map_find(&used, guess_key(traced, ACCESS_WRITE)))
+            if (traced->guess && traced->operation.access == ACCESS_READ &&
+                map_find(&used, guess_key(traced, ACCESS_WRITE)))
                 map_add(arena, &confirmed, KEY_OF(traced->guess));
     return confirmed;
 }
@@ -179,7 +183,8 @@ OperationList owned_operations(Arena *arena, RootList roots)
     EACH(root, roots)
         EACH(traced, (*root)->traced)
             if (is_owner(&groups, traced) && (!traced->guess || map_find(&confirmed, KEY_OF(traced->guess))))
-                PUSH(&scratch, entries, (Entry){traced, template_text(&scratch, traced->operation.key), entries.count});
+                PUSH(&scratch, entries,
+                     (Entry){traced, template_text(&scratch, traced->operation.key), entries.count});
     SORT(entries, by_place);
     OperationList operations = {0};
     Map seen = {0};

@@ -4,12 +4,14 @@
 
 bool same_key(const Event *a, const Event *b)
 {
-    return a->key && b->key && a->store == b->store && (a->key->id == b->key->id || (a->shape && a->shape == b->shape));
+    return a->key && b->key && a->store == b->store &&
+           (a->key->id == b->key->id || (a->shape && a->shape == b->shape));
 }
 
 static bool holds_answers(const Event *event)
 {
-    return event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH || event->holds == HOLDS_UNKNOWN || event->holds == HOLDS_SET;
+    return event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH || event->holds == HOLDS_UNKNOWN ||
+           event->holds == HOLDS_SET;
 }
 
 /* Whether the hit is changed and written back, other than by adding an answer to a table of them. */
@@ -19,7 +21,8 @@ static bool updates_hit(const Value *value, const Event *read, int depth)
         return false;
     if (value->kind == V_HIT)
         return same_key(value->event, read);
-    if (value->kind == V_MAP && value->kids[value->count - 1]->kind == V_PAIR && !is_constant(value->kids[value->count - 1]->kids[0]))
+    if (value->kind == V_MAP && value->kids[value->count - 1]->kind == V_PAIR &&
+        !is_constant(value->kids[value->count - 1]->kids[0]))
         return !(value->kids[value->count - 1]->kids[1]->flags & HAS_SOURCE);
     if (value->kind == V_CHOICE)
         return updates_hit(value->kids[1], read, depth - 1) && updates_hit(value->kids[2], read, depth - 1);
@@ -74,10 +77,12 @@ void pair_events(Machine *m)
             continue;
         for (Event **earlier = each; earlier-- != m->events.items;) {
             Event *read = *earlier;
-            if (read->access != ACCESS_READ || !holds_answers(read) || !same_key(read, write) || read->command == SYM("TTL") || updates_hit(write->value, read, 8))
+            if (read->access != ACCESS_READ || !holds_answers(read) || !same_key(read, write) ||
+                read->command == SYM("TTL") || updates_hit(write->value, read, 8))
                 continue;
             bool is_one_call = read->entry == write->entry;
-            if (write->holds == HOLDS_SET && (read->command == SYM("SISMEMBER") || !(write->value->flags & HAS_SOURCE)))
+            if (write->holds == HOLDS_SET &&
+                (read->command == SYM("SISMEMBER") || !(write->value->flags & HAS_SOURCE)))
                 continue;
             if (!read->served && !is_one_call && !((write->value->flags & HAS_SOURCE) && follows_miss(write)))
                 continue;

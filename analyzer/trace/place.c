@@ -31,7 +31,9 @@ const Place *declare(Machine *m, Sym name, Value *value, bool hoisted)
     Scope *scope = m->scope;
     while (scope && hoisted && !scope->is_function)
         scope = scope->outer;
-    const Place *place = !scope ? claim_global(m, m->frame->unit, name) : hoisted ? variable_in(scope, name) : NULL;
+    const Place *place = !scope    ? claim_global(m, m->frame->unit, name)
+                         : hoisted ? variable_in(scope, name)
+                                   : NULL;
     if (place) {
         if (value)
             store(m, place, value);
@@ -80,7 +82,7 @@ static const Place *pointee(Machine *m, const Place *holder)
     return pointer->kind == V_OBJECT ? item_place(m, holder, NULL, &(Node){.kind = N_DEREF}) : holder;
 }
 
-const Place *place_of(Machine *m, const Node *node)
+const Place *place_named(Machine *m, const Node *node)
 {
     const Place *place = NULL;
     switch (node->kind) {
@@ -92,14 +94,14 @@ const Place *place_of(Machine *m, const Node *node)
             place = declare(m, node->name, evaluate(m, node), true);
         return place ? place : cell_place(m, evaluate(m, node));
     case N_FIELD:
-        return item_place(m, place_of(m, node->kids[0]), string_value(m, node->name), node);
+        return item_place(m, place_named(m, node->kids[0]), string_value(m, node->name), node);
     case N_INDEX:
-        place = place_of(m, node->kids[0]);
+        place = place_named(m, node->kids[0]);
         return item_place(m, place, node->kids[1] ? evaluate(m, node->kids[1]) : NULL, node);
     case N_DEREF:
-        return pointee(m, place_of(m, node->kids[0]));
+        return pointee(m, place_named(m, node->kids[0]));
     case N_CAST:
-        return place_of(m, node->kids[0]);
+        return place_named(m, node->kids[0]);
     default:
         return cell_place(m, evaluate(m, node));
     }
@@ -135,7 +137,8 @@ const Place *argument_place(Machine *m, const Node *node, Value *value)
         node = node->kids[0];
     if (node && node->kind == N_ADDRESS && value->kind == V_POINTER && !value->count)
         return value->place;
-    return node && node->kind != N_BINARY && is_repeatable(node) ? place_of(m, node) : cell_place(m, value);
+    return node && node->kind != N_BINARY && is_repeatable(node) ? place_named(m, node)
+                                                                 : cell_place(m, value);
 }
 
 Value *pointer_to(Machine *m, const Place *place, Value *offset)
@@ -269,7 +272,8 @@ void store(Machine *m, const Place *place, Value *value)
         return;
     }
     note_alias(m, place, value);
-    const Row *row = place->indexed && place->key ? apis_member(m->apis, base->row_kind, ROW_CALL, SYM("[]=")) : NULL;
+    const Row *row =
+        place->indexed && place->key ? apis_member(m->apis, base->row_kind, ROW_CALL, SYM("[]=")) : NULL;
     if (row) {
         Call call = {.name = SYM("[]=")};
         add_argument(m, &call, place->key);
@@ -340,13 +344,15 @@ static void bind_parts(Machine *m, const Node *pattern, Value *value, Binding bi
         if (!part)
             continue;
         if (part->kind == N_SPREAD)
-            bind_target(m, part->kids[0], pattern->kind == N_LIST ? remaining_items(m, value, i) : value, binding);
+            bind_target(m, part->kids[0], pattern->kind == N_LIST ? remaining_items(m, value, i) : value,
+                        binding);
         else if (part->kind == N_PAIR && part->kids[0] && part->kids[0]->kind == N_STRING)
             bind_target(m, part->kids[1], external_value(m, member(m, value, part->kids[0]->name)), binding);
         else if (part->kind == N_PAIR && part->kids[0])
             bind_target(m, part->kids[1], item_of(m, value, evaluate(m, part->kids[0])), binding);
         else
-            bind_target(m, part->kind == N_PAIR ? part->kids[1] : part, positional_part(m, value, part, i), binding);
+            bind_target(m, part->kind == N_PAIR ? part->kids[1] : part, positional_part(m, value, part, i),
+                        binding);
     }
 }
 
@@ -366,6 +372,6 @@ void bind_target(Machine *m, const Node *target, Value *value, Binding binding)
     default:
         if (!m->frame->row)
             serve(m, value);
-        store(m, place_of(m, target), target->kind == N_FIELD ? labelled(m, value, target->name) : value);
+        store(m, place_named(m, target), target->kind == N_FIELD ? labelled(m, value, target->name) : value);
     }
 }

@@ -31,13 +31,15 @@ Sym text_argument(Machine *m, const Call *call, uint32_t position)
 
 const Place *place_argument(Machine *m, const Call *call, uint32_t position)
 {
-    return argument_place(m, position < call->arguments.count ? call->arguments.items[position].node : NULL, ARG(position));
+    return argument_place(m, position < call->arguments.count ? call->arguments.items[position].node : NULL,
+                          ARG(position));
 }
 
 static Call rest_of_call(const Call *call, const Value *callee, uint32_t skipped)
 {
     uint32_t count = call->arguments.count > skipped ? call->arguments.count - skipped : 0;
-    return (Call){.name = callee_name(callee), .arguments = {call->arguments.items + (count ? skipped : 0), count, count}};
+    return (Call){.name = callee_name(callee),
+                  .arguments = {call->arguments.items + (count ? skipped : 0), count, count}};
 }
 
 static bool is_callable(Machine *m, Value *value)
@@ -45,9 +47,12 @@ static bool is_callable(Machine *m, Value *value)
     if (value->kind == V_CHOICE)
         return value->arms <= MAX_ARMS && (is_callable(m, value->kids[1]) || is_callable(m, value->kids[2]));
     if (value->kind == V_LIST)
-        return m->language == LANG_PHP && value->count == 2 && value->kids[1]->kind == V_STRING && value->kids[0]->kind > V_CHOICE;
+        return m->language == LANG_PHP && value->count == 2 && value->kids[1]->kind == V_STRING &&
+               value->kids[0]->kind > V_CHOICE;
     if (value->kind > V_LAZY)
-        return (value->type && value->type->kind == T_FUNCTION) || ((value->flags & IS_INPUT) && (names(m, value_leaf(value), NAMES_LOADER) || names(m, type_name(value), NAMES_LOADER)));
+        return (value->type && value->type->kind == T_FUNCTION) ||
+               ((value->flags & IS_INPUT) &&
+                (names(m, value_leaf(value), NAMES_LOADER) || names(m, type_name(value), NAMES_LOADER)));
     return value->kind == V_FUNCTION || value->kind >= V_CLASS;
 }
 
@@ -63,7 +68,8 @@ Value *primitive_call(Machine *m, Call *call)
 Value *primitive_apply(Machine *m, Call *call)
 {
     Value *callee = ARG(0);
-    if (callee->kind == V_FUNCTION && !callee->closure->self && !callee->closure->target && ARG(1)->kind != V_NULL) {
+    if (callee->kind == V_FUNCTION && !callee->closure->self && !callee->closure->target &&
+        ARG(1)->kind != V_NULL) {
         callee->closure->called = true;
         Closure bound = *callee->closure;
         bound.self = ARG(1);
@@ -149,11 +155,14 @@ Value *primitive_route(Machine *m, Call *call)
     bool is_worth_running = false;
     EACH(handler, handlers) {
         const Closure *closure = (*handler)->kind == V_FUNCTION ? (*handler)->closure : NULL;
-        is_worth_running |= closure && closure->function && (closure->scope || (handlers.count > 1 && knowledge_wrapper(m->knowledge, closure->function)));
+        is_worth_running |=
+            closure && closure->function &&
+            (closure->scope || (handlers.count > 1 && knowledge_wrapper(m->knowledge, closure->function)));
     }
     if (!is_worth_running)
         return null_value(m);
-    Value *response = object_new(m, VALUE(m, V_MAP, NULL, VALUE(m, V_SPREAD, NULL, input_new(m, FROM_SETTING, SYM("response")))));
+    Value *response = object_new(
+        m, VALUE(m, V_MAP, NULL, VALUE(m, V_SPREAD, NULL, input_new(m, FROM_SETTING, SYM("response")))));
     Value *next = null_value(m);
     for (uint32_t i = handlers.count; i--;) {
         Value *handler = handlers.items[i];
@@ -195,13 +204,18 @@ static bool kind_is(const Kind *kind, Sym name)
 static Value *is_of_kind(Machine *m, Value *value, Sym what)
 {
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS)
-        return test_of(m, choice_of(m, value->kids[0], is_of_kind(m, value->kids[1], what), is_of_kind(m, value->kids[2], what)));
+        return test_of(m, choice_of(m, value->kids[0], is_of_kind(m, value->kids[1], what),
+                                    is_of_kind(m, value->kids[2], what)));
     const Function *function = value->kind == V_FUNCTION ? value->closure->function : NULL;
-    bool holds = what == SYM("literal")    ? is_constant(value) || (m->language == LANG_C && value->kind == V_OBJECT && !value->row_kind && contents(m, value)->kind == V_STRING && *contents(m, value)->name)
-                 : what == SYM("fixed")    ? !(frozen(m, value)->flags & HAS_INPUT)
-                 : what == SYM("function") ? value->kind == V_FUNCTION || (value->kind > V_LAZY && is_callable(m, value))
-                 : what == SYM("method")   ? function && function->owner_name && !(function->flags & FN_STATIC)
-                                           : value->kind != V_NULL && kind_is(kind_of(m, value), what);
+    bool holds =
+        what == SYM("literal")
+            ? is_constant(value) || (m->language == LANG_C && value->kind == V_OBJECT && !value->row_kind &&
+                                     contents(m, value)->kind == V_STRING && *contents(m, value)->name)
+        : what == SYM("fixed") ? !(frozen(m, value)->flags & HAS_INPUT)
+        : what == SYM("function")
+            ? value->kind == V_FUNCTION || (value->kind > V_LAZY && is_callable(m, value))
+        : what == SYM("method") ? function && function->owner_name && !(function->flags & FN_STATIC)
+                                : value->kind != V_NULL && kind_is(kind_of(m, value), what);
     return bool_value(m, holds);
 }
 
@@ -230,7 +244,8 @@ Value *primitive_nonzero(Machine *m, Call *call)
 static Value *contains(Machine *m, Value *text, Sym part)
 {
     if (text->kind == V_CHOICE && text->arms <= MAX_ARMS)
-        return test_of(m, choice_of(m, text->kids[0], contains(m, text->kids[1], part), contains(m, text->kids[2], part)));
+        return test_of(m, choice_of(m, text->kids[0], contains(m, text->kids[1], part),
+                                    contains(m, text->kids[2], part)));
     Sym whole = constant_text(text);
     bool holds = whole && strstr(whole, part);
     for (uint32_t i = 0; text->kind == V_TEXT && i < text->count; i++)
@@ -247,7 +262,10 @@ Value *primitive_attribute(Machine *m, Call *call)
 {
     Sym name = text_argument(m, call, 1);
     if (call->arguments.count > 2 && *name)
-        store(m, arena_copy(m->arena, &(Place){.base = place_argument(m, call, 0), .key = string_value(m, name)}, sizeof(Place)), ARG(2));
+        store(m,
+              arena_copy(m->arena, &(Place){.base = place_argument(m, call, 0), .key = string_value(m, name)},
+                         sizeof(Place)),
+              ARG(2));
     if (is_client(ARG(0)) && *name)
         return bound_method(m, ARG(0), name);
     return *name ? external_value(m, member(m, ARG(0), name)) : VALUE(m, V_OPAQUE, NULL, ARG(0), ARG(1));
@@ -256,7 +274,9 @@ Value *primitive_attribute(Machine *m, Call *call)
 Value *primitive_class_of(Machine *m, Call *call)
 {
     Value *value = ARG(0);
-    return value->kind == V_CLASS ? value : value->class_ ? force(m, value->class_) : VALUE(m, V_LOSSY, SYM("type"), value);
+    return value->kind == V_CLASS ? value
+           : value->class_        ? force(m, value->class_)
+                                  : VALUE(m, V_LOSSY, SYM("type"), value);
 }
 
 Value *primitive_name_of(Machine *m, Call *call)
@@ -266,7 +286,8 @@ Value *primitive_name_of(Machine *m, Call *call)
         value = value->class_;
     if (value->kind == V_FUNCTION)
         return string_value(m, callee_name(value));
-    if (value->kind == V_CLASS || value->kind == V_EXTERNAL || value->kind == V_LAZY || (value->kind <= V_STRING && value->label))
+    if (value->kind == V_CLASS || value->kind == V_EXTERNAL || value->kind == V_LAZY ||
+        (value->kind <= V_STRING && value->label))
         return string_value(m, value_leaf(value));
     Value *name = VALUE(m, V_LOSSY, SYM("type"), value);
     name->label = SYM("type");
@@ -277,11 +298,14 @@ Value *primitive_module_of(Machine *m, Call *call)
 {
     const Value *value = ARG(0);
     const Function *function = value->kind == V_FUNCTION ? value->closure->function : NULL;
-    const SourceFile *file = function ? function->file : value->kind == V_CLASS ? value->definition->file : NULL;
+    const SourceFile *file = function                 ? function->file
+                             : value->kind == V_CLASS ? value->definition->file
+                                                      : NULL;
     if (!file)
         return labelled_argument(m, VALUE(m, V_LOSSY, SYM("module"), ARG(0)), SYM("module"));
     const char *dot = strrchr(file->path, '.');
-    char *name = arena_strndup(m->arena, file->path, dot ? (size_t)(dot - file->path) : sym_length(file->path));
+    char *name =
+        arena_strndup(m->arena, file->path, dot ? (size_t)(dot - file->path) : sym_length(file->path));
     for (char *slash = name; (slash = strchr(slash, '/'));)
         *slash = '.';
     return string_value(m, sym(name));

@@ -40,11 +40,14 @@ static Value *choosing_tests(Machine *m, const Event *write)
     Value *all = NULL;
     EACH(each, m->events) {
         const Event *other = *each;
-        if (other == write || other->access != ACCESS_WRITE || other->partner != write->partner || !other->value || other->value->id == write->value->id)
+        if (other == write || other->access != ACCESS_WRITE || other->partner != write->partner ||
+            !other->value || other->value->id == write->value->id)
             continue;
         m->guards = other->guards;
-        for (const Guard *guard = write->guards; guard && guard != write->partner->guards; guard = guard->outer)
-            if (!(guard->test->flags & (HAS_HIT | HAS_SOURCE)) && truth_of(m, guard->test) == (guard->holds ? NO : YES))
+        for (const Guard *guard = write->guards; guard && guard != write->partner->guards;
+             guard = guard->outer)
+            if (!(guard->test->flags & (HAS_HIT | HAS_SOURCE)) &&
+                truth_of(m, guard->test) == (guard->holds ? NO : YES))
                 all = all ? both(m, all, guard->test) : guard->test;
     }
     return all;
@@ -74,14 +77,16 @@ static void add_inputs(const Recorder *r, Traced *traced)
         bool is_loaded = event->fills && !(payload_of(event->value)->flags & IS_INPUT);
         traced->operation.inputs = is_loaded ? found.sure : only_tenants(m, found.sure);
         traced->doubtful = is_loaded ? found.doubtful : (InputList){0};
-    } else if (event->access == ACCESS_READ && event->served && !event->fills && event->holds == HOLDS_VALUE && m->events.count == 1) {
+    } else if (event->access == ACCESS_READ && event->served && !event->fills &&
+               event->holds == HOLDS_VALUE && m->events.count == 1) {
         traced->operation.inputs = unused_parameters(m, event);
     }
 }
 
 static bool is_fallback(const Recorder *r)
 {
-    for (const Guard *guard = r->event->guards; guard && r->event->access == ACCESS_READ; guard = guard->outer)
+    for (const Guard *guard = r->event->guards; guard && r->event->access == ACCESS_READ;
+         guard = guard->outer)
         if (guard->test->flags & HAS_HIT)
             return !r->event->fills;
     return false;
@@ -169,7 +174,8 @@ static uint64_t key_identity(const Recorder *r, const Operation *operation)
 {
     Location built = operation->built;
     const Function *root = r->m->root;
-    bool is_own = !built.file || (built.file == root->file && built.span.start >= root->span.start && built.span.end <= root->span.end);
+    bool is_own = !built.file || (built.file == root->file && built.span.start >= root->span.start &&
+                                  built.span.end <= root->span.end);
     return hash_mix(is_own ? r->trace_identity : location_identity(built), template_shape(operation->key));
 }
 
@@ -192,7 +198,8 @@ static void record_event(const Recorder *r, TracedList *out)
         Traced traced = traced_here(r);
         if (event->key && !has_own_part(traced.operation.key))
             continue;
-        traced.operation.key_identity = out->count > first ? out->items[first].operation.key_identity : key_identity(r, &traced.operation);
+        traced.operation.key_identity = out->count > first ? out->items[first].operation.key_identity
+                                                           : key_identity(r, &traced.operation);
         const Wrapper *callee = event->callee ? knowledge_wrapper(m->knowledge, event->callee) : NULL;
         traced.guesses = traced.openness == MAYBE_OPEN ? (callee ? callee->guesses : 0) + 1 : 0;
         PUSH(m->arena, *out, traced);
@@ -211,7 +218,10 @@ TracedList record_events(Machine *m, uint64_t trace_identity)
 }
 
 #define COPY_LIST(arena, list)                                                                               \
-    ((list).items = (list).count ? arena_copy((arena), (const void *)(list).items, (list).count * sizeof *(list).items) : NULL, (list).capacity = (list).count)
+    ((list).items =                                                                                          \
+         (list).count ? arena_copy((arena), (const void *)(list).items, (list).count * sizeof *(list).items) \
+                      : NULL,                                                                                \
+     (list).capacity = (list).count)
 
 Operation operation_copy(Arena *arena, const Operation *operation)
 {

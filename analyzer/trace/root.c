@@ -43,7 +43,8 @@ static Value *run_function(Machine *m, const Function *function, Class *class_)
 {
     Value *self = self_for(m, function, class_);
     Call call = {.name = function->name ? function->name : SYM("call")};
-    bool hands_self_on = m->language == LANG_PYTHON && function->decorators.count && self && self->kind == V_OBJECT;
+    bool hands_self_on =
+        m->language == LANG_PYTHON && function->decorators.count && self && self->kind == V_OBJECT;
     Value *callee = function_value(m, function, hands_self_on ? NULL : self);
     if (!function->decorators.count) {
         call.arguments = symbolic_arguments(m, function, NULL);
@@ -84,17 +85,20 @@ static bool reaches_cache(Machine *m, Value *value, int depth)
 {
     value = value->kind == V_LAZY ? force(m, value) : value;
     if (value->kind == V_CHOICE)
-        return depth && (reaches_cache(m, value->kids[1], depth - 1) || reaches_cache(m, value->kids[2], depth - 1));
+        return depth &&
+               (reaches_cache(m, value->kids[1], depth - 1) || reaches_cache(m, value->kids[2], depth - 1));
     if (value->kind == V_FUNCTION) {
         const Closure *closure = value->closure;
         if (closure->target)
             return closure->self ? is_client(closure->self) : reaches_cache(m, closure->target, depth);
-        return closure->scope ? closure->row || knowledge_file_leads(m->knowledge, closure->function->file) : knowledge_wrapper(m->knowledge, closure->function) != NULL;
+        return closure->scope ? closure->row || knowledge_file_leads(m->knowledge, closure->function->file)
+                              : knowledge_wrapper(m->knowledge, closure->function) != NULL;
     }
     const Class *class_ = class_of(m, value, false);
     if (is_client(value) || (class_ && knowledge_file_leads(m->knowledge, class_->file)))
         return true;
-    if ((value->flags & HAS_PENDING) && is_symbolic(value) && value->kind == V_CALL && (knowledge_lead(m->knowledge, m->language, value->name) || names(m, value->name, NAMES_STORE)))
+    if ((value->flags & HAS_PENDING) && is_symbolic(value) && value->kind == V_CALL &&
+        (knowledge_lead(m->knowledge, m->language, value->name) || names(m, value->name, NAMES_STORE)))
         PUSH(m->arena, m->receivers, value);
     const Value *inside = value->kind == V_OBJECT && !value->row_kind ? contents(m, value) : value;
     for (uint32_t i = 0; inside->kind == V_MAP && depth && i < inside->count; i++)
@@ -119,10 +123,14 @@ static void probe_global(Machine *m, Worker *worker, Root *root, Sym name)
     /* A name that is only imported is its own module's to report, unless it is exported again. */
     const NodeList *statements = map_find(&bindings_of(m, unit)->statements, KEY_OF(bound));
     const Node *first = statements ? statements->items[0] : NULL;
-    bool is_import = first && first->kind == N_DECLARE && first->kids[1] && first->kids[1]->kind == N_FIELD && first->kids[1]->kids[0]->kind == N_IMPORT;
-    bool is_definition = value && value->kind == V_FUNCTION && !value->closure->scope && !value->closure->target && value->closure->function->name == name && value->closure->function->file == unit->file;
+    bool is_import = first && first->kind == N_DECLARE && first->kids[1] && first->kids[1]->kind == N_FIELD &&
+                     first->kids[1]->kids[0]->kind == N_IMPORT;
+    bool is_definition = value && value->kind == V_FUNCTION && !value->closure->scope &&
+                         !value->closure->target && value->closure->function->name == name &&
+                         value->closure->function->file == unit->file;
     if (value && !is_definition && !is_import && reaches_cache(m, value, 2))
-        add_bearer(worker, root, (Bearer){is_default ? file_stem(unit->file) : name, NULL, value->kind == V_FUNCTION});
+        add_bearer(worker, root,
+                   (Bearer){is_default ? file_stem(unit->file) : name, NULL, value->kind == V_FUNCTION});
 }
 
 static void probe_class(Machine *m, Worker *worker, Root *root, Class *class_)
@@ -141,7 +149,9 @@ static void probe_class(Machine *m, Worker *worker, Root *root, Class *class_)
         bool may_be_assigned = m->language == LANG_PYTHON || m->language == LANG_JS;
         if (!is_field && may_be_assigned) {
             Sym access = sym_printf(".%s =", *name);
-            is_field = class_->span.end <= text.length && memmem(text.data + class_->span.start, class_->span.end - class_->span.start, access, sym_length(access));
+            is_field = class_->span.end <= text.length &&
+                       memmem(text.data + class_->span.start, class_->span.end - class_->span.start, access,
+                              sym_length(access));
         }
         if (is_field && is_client(member(m, self, *name)))
             add_bearer(worker, root, (Bearer){*name, class_->name, false});
@@ -157,7 +167,8 @@ static void run_library_entry(Machine *m, Class *class_)
         return;
     Value *self = symbolic_instance(m, input_new(m, FROM_RECEIVER, SYM("this")), class_);
     self->cell->value = with_more(m, contents(m, base), self->cell->value->kids[0]);
-    resume(m, (Location){class_->file, {class_->span.start, class_->span.start + (uint32_t)sym_length(class_->name)}});
+    resume(m, (Location){class_->file,
+                         {class_->span.start, class_->span.start + (uint32_t)sym_length(class_->name)}});
     call_row(m, row, self, &(Call){.name = SYM("throttle")});
 }
 
@@ -198,7 +209,8 @@ static void run_once(Machine *m, Worker *worker, Root *root, Class *class_)
     } else {
         Value *result = run_function(m, function, class_);
         bool is_getter = result && function->name && !m->events.count && !(function->flags & FN_CONSTRUCTOR);
-        if (is_getter && result->kind != V_FUNCTION && result != m->frame->self && reaches_cache(m, result, 1))
+        if (is_getter && result->kind != V_FUNCTION && result != m->frame->self &&
+            reaches_cache(m, result, 1))
             add_bearer(worker, root, (Bearer){function->name, function->owner_name, false});
     }
     run_idle_closures(m);
@@ -219,13 +231,15 @@ static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_, Map 
             break;
     }
     if (m->steps >= MAX_STEPS) {
-        root->problem = sym_printf("tracing it takes more than %d steps, or nests more than %d deep", MAX_STEPS, MAX_EVALUATION_DEPTH);
+        root->problem = sym_printf("tracing it takes more than %d steps, or nests more than %d deep",
+                                   MAX_STEPS, MAX_EVALUATION_DEPTH);
         root->problem_span = function->name_span;
         root->is_suspected |= m->events.count > 0;
         return;
     }
     m->steps = 0;
-    uint64_t identity = hash_mix(location_identity((Location){function->file, function->span}), class_ && class_->name ? sym_hash(class_->name) : 0);
+    uint64_t identity = hash_mix(location_identity((Location){function->file, function->span}),
+                                 class_ && class_->name ? sym_hash(class_->name) : 0);
     TracedList traced = record_events(m, identity);
     EACH(each, traced) {
         each->operation.listed_only = (function->flags & FN_BROKEN) != 0;
@@ -238,7 +252,10 @@ static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_, Map 
 void trace_root(Worker *worker, Root *root)
 {
     Function *function = root->function;
-    *root = (Root){.function = function, .runs = root->runs, .is_suspected = root->is_suspected, .suspects = root->suspects};
+    *root = (Root){.function = function,
+                   .runs = root->runs,
+                   .is_suspected = root->is_suspected,
+                   .suspects = root->suspects};
     if (!program_body(worker->program, function))
         return;
     if (function->flags & FN_BROKEN) {

@@ -11,7 +11,8 @@ static int settings_rank(SourceFile *file)
     Text text = source_text(file);
     bool names_server = strstr(text.data, "edis") || strstr(text.data, "emcache");
     bool is_for_tests = name_has_word(file->path, "test tests testing local dev development example");
-    return (file->skip ? 0 : 8) + (names_server ? 4 : 0) + (is_for_tests ? 0 : 2) + name_has_word(file->path, "settings config conf");
+    return (file->skip ? 0 : 8) + (names_server ? 4 : 0) + (is_for_tests ? 0 : 2) +
+           name_has_word(file->path, "settings config conf");
 }
 
 static Value *find_in_project(Machine *m, Sym name, Sym outside)
@@ -57,7 +58,10 @@ Value *primitive_import(Machine *m, Call *call)
 Value *primitive_instance(Machine *m, Call *call)
 {
     Value *class_ = ARG(0);
-    Value *instance = instance_of(m, input_new(m, meaning(m, value_leaf(class_)).tenant ? FROM_AMBIENT : FROM_SETTING, value_leaf(class_)), class_);
+    Value *instance = instance_of(
+        m,
+        input_new(m, meaning(m, value_leaf(class_)).tenant ? FROM_AMBIENT : FROM_SETTING, value_leaf(class_)),
+        class_);
     return instance;
 }
 
@@ -71,7 +75,8 @@ Value *primitive_environment(Machine *m, Call *call)
 {
     Sym name = text_argument(m, call, 0);
     /* CGI hands a request over in the environment. */
-    if (name == SYM("QUERY_STRING") || name == SYM("REQUEST_URI") || name == SYM("PATH_INFO") || !strncmp(name, "HTTP_", 5))
+    if (name == SYM("QUERY_STRING") || name == SYM("REQUEST_URI") || name == SYM("PATH_INFO") ||
+        !strncmp(name, "HTTP_", 5))
         return flagged(symbolic_field(m, request_input(m), name), IS_OUTSIDE);
     return flagged(input_new(m, FROM_SETTING, *name ? name : SYM("environment")), IS_OUTSIDE);
 }
@@ -89,7 +94,10 @@ Value *primitive_ambient(Machine *m, Call *call)
 
 static Sym slot_name(Value *slot)
 {
-    Sym name = slot->label ? slot->label : slot->kind == V_STRING ? slot->name : *type_name(slot) ? type_name(slot) : value_leaf(slot);
+    Sym name = slot->label              ? slot->label
+               : slot->kind == V_STRING ? slot->name
+               : *type_name(slot)       ? type_name(slot)
+                                        : value_leaf(slot);
     return *name ? name : SYM("context");
 }
 
@@ -125,13 +133,15 @@ Value *primitive_unstable(Machine *m, Call *call)
 Value *primitive_opaque(Machine *m, Call *call)
 {
     ValueList operands = positional_from(m, call, 0);
-    return operands.count ? unique(m, value_new(m, V_OPAQUE, NULL, operands.count, operands.items)) : unknown_value(m);
+    return operands.count ? unique(m, value_new(m, V_OPAQUE, NULL, operands.count, operands.items))
+                          : unknown_value(m);
 }
 
 Value *primitive_absorb(Machine *m, Call *call)
 {
     ValueList more = positional_from(m, call, 1);
-    replace_contents(m, place_argument(m, call, 0), touched, value_new(m, V_OPAQUE, NULL, more.count, more.items));
+    replace_contents(m, place_argument(m, call, 0), touched,
+                     value_new(m, V_OPAQUE, NULL, more.count, more.items));
     return null_value(m);
 }
 
@@ -144,7 +154,8 @@ static Value *tested(Machine *m, Value *value, Sym name)
 {
     value = refined(m, value);
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS)
-        return test_of(m, choice_of(m, value->kids[0], tested(m, value->kids[1], name), tested(m, value->kids[2], name)));
+        return test_of(m, choice_of(m, value->kids[0], tested(m, value->kids[1], name),
+                                    tested(m, value->kids[2], name)));
     return is_symbolic(value) || value->class_ ? VALUE(m, V_LOSSY, name, value) : bool_value(m, false);
 }
 

@@ -8,14 +8,16 @@ enum { MAX_PARTS = 400 };
 
 static bool is_transparent(const Value *value)
 {
-    return value->kind == V_TEXT || value->kind == V_ADDED || value->kind == V_SAME || value->kind == V_FORMAT ||
-           value->kind == V_ENCODED || value->kind == V_DIGEST || value->kind == V_SLICE || value->kind == V_ABSORBED;
+    return value->kind == V_TEXT || value->kind == V_ADDED || value->kind == V_SAME ||
+           value->kind == V_FORMAT || value->kind == V_ENCODED || value->kind == V_DIGEST ||
+           value->kind == V_SLICE || value->kind == V_ABSORBED;
 }
 
 /* "The stored generation, or else a new one" is one hole, not two keys. */
 static bool is_stored_choice(const Value *choice)
 {
-    return (choice->kids[0]->flags & HAS_HIT) && ((choice->kids[1]->flags ^ choice->kids[2]->flags) & HAS_HIT);
+    return (choice->kids[0]->flags & HAS_HIT) &&
+           ((choice->kids[1]->flags ^ choice->kids[2]->flags) & HAS_HIT);
 }
 
 static Value *first_open_choice(Machine *m, Value *value, uint32_t *budget)
@@ -27,7 +29,8 @@ static Value *first_open_choice(Machine *m, Value *value, uint32_t *budget)
     if (value->kind == V_CHOICE)
         return is_stored_choice(value) ? NULL : value;
     Value *found = NULL;
-    for (uint32_t i = 0; is_transparent(value) && i < (value->kind == V_TEXT ? value->count : 1) && !found; i++)
+    for (uint32_t i = 0; is_transparent(value) && i < (value->kind == V_TEXT ? value->count : 1) && !found;
+         i++)
         found = first_open_choice(m, value->kids[i], budget);
     return found;
 }
@@ -112,7 +115,8 @@ static bool has_disorder(const Value *value, int depth)
 {
     if ((value->flags & IS_SORTED) && value->kind != V_SERIAL)
         return false;
-    if ((value->flags & IS_UNORDERED) && (is_symbolic(value) || value->count > 1 || (value->count && !is_plain_item(value->kids[0]))))
+    if ((value->flags & IS_UNORDERED) &&
+        (is_symbolic(value) || value->count > 1 || (value->count && !is_plain_item(value->kids[0]))))
         return true;
     for (uint32_t i = 0; i < value->count && depth && (!is_symbolic(value) || value->kind == V_SAME); i++)
         if (has_disorder(value->kids[i], depth - 1))
@@ -147,7 +151,8 @@ static Part serialized(Speller *s, Value *value, Sym format, bool is_sorted)
     s->is_sorted = was_sorted;
     if (!is_sorted && has_disorder(value, SEARCH_DEPTH))
         part.instability = UNSTABLE_ORDER;
-    if (value->kind == V_MAP && value->type && (value->type->flags & TF_PADDED) && !(value->flags & IS_ZEROED) && format == SYM("bytes"))
+    if (value->kind == V_MAP && value->type && (value->type->flags & TF_PADDED) &&
+        !(value->flags & IS_ZEROED) && format == SYM("bytes"))
         part.instability = UNSTABLE_PADDING;
     return part;
 }
@@ -213,9 +218,12 @@ static void keep_bytes(Part *part, uint32_t bytes)
 static void spell_formatted(Speller *s, Template *out, Value *format)
 {
     Template inner = spelled(s, format->kids[0]);
-    Part *part = inner.count == 1 && (inner.items->kind == PART_HOLE || inner.items->kind == PART_DIGEST) ? inner.items : NULL;
+    Part *part = inner.count == 1 && (inner.items->kind == PART_HOLE || inner.items->kind == PART_DIGEST)
+                     ? inner.items
+                     : NULL;
     if (part && format->op == CHARS_HEX) {
-        bool is_integer = part->kind == PART_HOLE ? part->bits : part->bits <= 64 && s->m->language != LANG_PYTHON;
+        bool is_integer =
+            part->kind == PART_HOLE ? part->bits : part->bits <= 64 && s->m->language != LANG_PYTHON;
         part->chars = part->kind == PART_DIGEST ? CHARS_ANY : part->chars;
         encode_part(part, SYM("hex"), is_integer);
         part->chars = CHARS_HEX;
@@ -271,9 +279,11 @@ static void spell_slice(Speller *s, Template *out, Value *slice)
 static Value *printed_bytes(Value *body)
 {
     for (int depth = 0; depth < 8 && body->count; depth++) {
-        if ((body->kind == V_ELEMENT || body->kind == V_INDEX) && !is_constant(body->kids[0]) && bare(body->kids[0])->kind != V_LIST) {
+        if ((body->kind == V_ELEMENT || body->kind == V_INDEX) && !is_constant(body->kids[0]) &&
+            bare(body->kids[0])->kind != V_LIST) {
             Value *bytes = bare(body->kids[0]);
-            return bytes->kind == V_DIGEST || (bytes->flags & HAS_RANDOM) || bytes->kind == V_CALL ? bytes : NULL;
+            return bytes->kind == V_DIGEST || (bytes->flags & HAS_RANDOM) || bytes->kind == V_CALL ? bytes
+                                                                                                   : NULL;
         }
         bool is_lookup = body->kind == V_INDEX;
         if (body->kind == V_TEXT && body->kids[0]->kind == V_STRING)
@@ -285,12 +295,16 @@ static Value *printed_bytes(Value *body)
 
 static void spell_repeat(Speller *s, Template *out, Value *repeat)
 {
-    Value *bytes = s->m->language == LANG_C || repeat->kids[1]->kind == V_DIGEST ? printed_bytes(repeat->kids[0]) : NULL;
+    Value *bytes =
+        s->m->language == LANG_C || repeat->kids[1]->kind == V_DIGEST ? printed_bytes(repeat->kids[0]) : NULL;
     if (bytes) {
         spell_encoded(s, out, VALUE(s->m, V_ENCODED, SYM("hex"), bytes));
         return;
     }
-    Part part = {.kind = PART_REPEAT, .text = repeat->name ? repeat->name : SYM(""), .inner = spelled(s, repeat->kids[0]), .at = repeat->at};
+    Part part = {.kind = PART_REPEAT,
+                 .text = repeat->name ? repeat->name : SYM(""),
+                 .inner = spelled(s, repeat->kids[0]),
+                 .at = repeat->at};
     if ((repeat->kids[1]->flags & IS_UNORDERED) && !s->is_sorted)
         part.instability = UNSTABLE_ORDER;
     if (part.inner.count)
@@ -326,7 +340,8 @@ static void spell_flagged(Speller *s, Template *out, Value *value, uint32_t flag
 
 static uint32_t flags_by_label(Machine *m, const Value *value)
 {
-    bool is_version = (value->flags & IS_VERSION) || (value->label && names(m, value->label, NAMES_VERSION) && !(value->flags & HAS_INPUT));
+    bool is_version = (value->flags & IS_VERSION) ||
+                      (value->label && names(m, value->label, NAMES_VERSION) && !(value->flags & HAS_INPUT));
     return (value->tenant ? PT_TENANT : 0) | (is_version ? PT_VERSION : 0);
 }
 
@@ -337,15 +352,19 @@ static void spell_symbol(Speller *s, Template *out, Value *value)
     if (root->kind == V_SCANNED) {
         s->result.from_scan = true;
         spell_into(s, out, root->kids[0]);
-    } else if (value->kind == V_CALL && names(m, value->name, NAMES_DIGEST) && (value->flags & HAS_INPUT) && !(value->flags & IS_PENDING)) {
-        Part part = digest(s, value_new(m, V_LIST, NULL, value->count, value->kids), value->name, 0, value->at);
+    } else if (value->kind == V_CALL && names(m, value->name, NAMES_DIGEST) && (value->flags & HAS_INPUT) &&
+               !(value->flags & IS_PENDING)) {
+        Part part =
+            digest(s, value_new(m, V_LIST, NULL, value->count, value->kids), value->name, 0, value->at);
         part.chars = CHARS_TOKEN;
         add_part(s, out, part);
-    } else if (value->kind == V_OPERATION && value->kids[0]->kind == V_DIGEST && value->count == 2 && value->kids[1]->kind == V_NUMBER && value->op != OP_MODULO) {
+    } else if (value->kind == V_OPERATION && value->kids[0]->kind == V_DIGEST && value->count == 2 &&
+               value->kids[1]->kind == V_NUMBER && value->op != OP_MODULO) {
         spell_into(s, out, value->kids[0]);
     } else {
         Part hole = hole_for(m, value);
-        if ((value->flags & IS_UNORDERED) && !s->is_sorted && !(value->flags & IS_OUTSIDE) && m->language != LANG_GO)
+        if ((value->flags & IS_UNORDERED) && !s->is_sorted && !(value->flags & IS_OUTSIDE) &&
+            m->language != LANG_GO)
             hole.instability = UNSTABLE_ORDER;
         add_part(s, out, hole);
     }
@@ -360,7 +379,9 @@ static void spell_into(Speller *s, Template *out, Value *value)
         return;
     }
     value = refined(m, value);
-    uint32_t flags = value->kind > V_LAZY && value->kind != V_INPUT && value->kind != V_FIELD ? flags_by_label(m, value) : 0;
+    uint32_t flags = value->kind > V_LAZY && value->kind != V_INPUT && value->kind != V_FIELD
+                         ? flags_by_label(m, value)
+                         : 0;
     if (flags && (is_transparent(value) || value->kind == V_SERIAL)) {
         Value *plain = value_copy(m, value);
         plain->tenant = plain->label = NULL;
@@ -373,7 +394,11 @@ static void spell_into(Speller *s, Template *out, Value *value)
     case V_TOUCH:
         break;
     case V_BOOL:
-        add_part(s, out, literal(m->language == LANG_PYTHON ? (value->number != 0 ? SYM("True") : SYM("False")) : m->language == LANG_PHP ? (value->number != 0 ? SYM("1") : SYM("")) : constant_text(value), value));
+        add_part(s, out,
+                 literal(m->language == LANG_PYTHON ? (value->number != 0 ? SYM("True") : SYM("False"))
+                         : m->language == LANG_PHP  ? (value->number != 0 ? SYM("1") : SYM(""))
+                                                    : constant_text(value),
+                         value));
         break;
     case V_NUMBER:
     case V_STRING:
@@ -390,7 +415,9 @@ static void spell_into(Speller *s, Template *out, Value *value)
         if (value->flags & IS_UPDATED)
             spell_into(s, out, value->kids[0]->kids[0]);
         else
-            add_part(s, out, serialized(s, value, m->language == LANG_C ? SYM("bytes") : SYM("text"), m->language == LANG_GO));
+            add_part(s, out,
+                     serialized(s, value, m->language == LANG_C ? SYM("bytes") : SYM("text"),
+                                m->language == LANG_GO));
         break;
     case V_REPEAT:
         spell_repeat(s, out, value);
@@ -399,7 +426,8 @@ static void spell_into(Speller *s, Template *out, Value *value)
         spell_choice(s, out, value);
         break;
     case V_CLASS:
-        add_part(s, out, literal(m->language == LANG_PHP ? value->definition->qualified : value->name, value));
+        add_part(s, out,
+                 literal(m->language == LANG_PHP ? value->definition->qualified : value->name, value));
         break;
     case V_ADDED:
         spell_flagged(s, out, value->kids[0], PT_CLIENT_PREFIX);
@@ -445,8 +473,10 @@ static bool is_part_of(const Value *part, const Value *text)
 static bool measures(const Value *side, const Value *cut, int depth)
 {
     if (side->kind == V_LENGTH)
-        return is_part_of(side->kids[0], cut->kids[0]) || side->kids[0]->id == cut->kids[1]->id || is_part_of(cut, side->kids[0]);
-    for (uint32_t i = 0; i < side->count && depth && (side->kind == V_OPERATION || side->kind == V_CHOICE); i++)
+        return is_part_of(side->kids[0], cut->kids[0]) || side->kids[0]->id == cut->kids[1]->id ||
+               is_part_of(cut, side->kids[0]);
+    for (uint32_t i = 0; i < side->count && depth && (side->kind == V_OPERATION || side->kind == V_CHOICE);
+         i++)
         if (measures(side->kids[i], cut, depth - 1))
             return true;
     return false;
@@ -470,7 +500,8 @@ Spelled spell(Machine *m, Value *value)
     }
     /* What a cut takes off is still in the key when a digest of the whole follows it. */
     const Part *last = s.result.parts.count ? &s.result.parts.items[s.result.parts.count - 1] : NULL;
-    if (last && last->kind == PART_DIGEST && s.result.cut.bytes && s.result.cut.before.count < s.result.parts.count)
+    if (last && last->kind == PART_DIGEST && s.result.cut.bytes &&
+        s.result.cut.before.count < s.result.parts.count)
         s.result.cut.checked = true;
     return s.result;
 }
@@ -485,7 +516,8 @@ uint32_t length_guard_of(Machine *m, Value *key)
         /* `limit < length` does not hold, or `length < limit` does. */
         Value *length = test->kids[guard->holds ? 0 : 1];
         const Value *limit = test->kids[guard->holds ? 1 : 0];
-        if (length->kind == V_LENGTH && limit->kind == V_NUMBER && limit->number > 1 && limit->number < 1e6 && bare(refined(m, length->kids[0]))->id == bare(refined(m, key))->id)
+        if (length->kind == V_LENGTH && limit->kind == V_NUMBER && limit->number > 1 && limit->number < 1e6 &&
+            bare(refined(m, length->kids[0]))->id == bare(refined(m, key))->id)
             longest = (uint32_t)limit->number - guard->holds;
     }
     return longest;

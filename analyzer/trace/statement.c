@@ -35,7 +35,8 @@ Value *zero_value(Machine *m, const Type *type)
             sample->origin = NULL;
             return sample;
         }
-        zero = object_new(m, flagged(map_of(m, (ValueList){0}), type->flags & TF_UNORDERED ? IS_UNORDERED : 0));
+        zero =
+            object_new(m, flagged(map_of(m, (ValueList){0}), type->flags & TF_UNORDERED ? IS_UNORDERED : 0));
         zero->class_ = sample->class_;
     }
     zero->type = type;
@@ -62,7 +63,9 @@ static Value *initial_value(Machine *m, const Node *node)
 static void execute_declaration(Machine *m, const Node *node)
 {
     const Node *target = node->kids[0];
-    Binding binding = node->flags & NF_REUSES ? BIND_REUSE : node->flags & NF_HOISTED ? BIND_HOIST : BIND_DECLARE;
+    Binding binding = node->flags & NF_REUSES    ? BIND_REUSE
+                      : node->flags & NF_HOISTED ? BIND_HOIST
+                                                 : BIND_DECLARE;
     if (!node->kids[1] && binding == BIND_HOIST && target->kind == N_NAME && find_variable(m, target->name))
         return;
     bind_target(m, target, initial_value(m, node), binding);
@@ -205,7 +208,8 @@ static Value *caught_test(Machine *m, const Node *handler)
     buffer_puts(&classes, "");
     for (uint32_t i = 2; i < handler->count; i++)
         if (handler->kids[i] && handler->kids[i]->kind != N_STRING && handler->kids[i]->name)
-            buffer_printf(&classes, "%s%s", classes.length ? " " : "", last_component(handler->kids[i]->name));
+            buffer_printf(&classes, "%s%s", classes.length ? " " : "",
+                          last_component(handler->kids[i]->name));
     Value *test = unique(m, value_new(m, V_CAUGHT, sym(classes.data), 0, NULL));
     test->id = test->instance;
     test->at.span = (Span){handler->span.start, MAX(handler->span.start, handler->kids[0]->span.start)};

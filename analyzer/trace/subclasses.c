@@ -19,7 +19,8 @@ static bool seems_to_extend(SourceFile *file, Sym name)
         size_t before = line < at ? (size_t)(at - line) : 0;
         if (byte_in_name(at[sym_length(name)]))
             continue;
-        if (memmem(line, before, "extends ", 8) || memmem(line, before, "public ", 7) || (is_indented && !strncmp(line, "use ", 4)) ||
+        if (memmem(line, before, "extends ", 8) || memmem(line, before, "public ", 7) ||
+            (is_indented && !strncmp(line, "use ", 4)) ||
             (!strncmp(line, "class ", 6) && memchr(line, '(', before)))
             return true;
     }
@@ -44,7 +45,8 @@ static SymList names_that_matter(Machine *m, Class *class_)
     SymList found = {0};
     EACH(name, m->consulted) {
         const Member *member = class_find(m, class_, *name, false).member;
-        if (map_find(m->demanded, KEY_OF(*name)) || (member && !names(m, *name, NAMES_MECHANICS | NAMES_SERVICE)))
+        if (map_find(m->demanded, KEY_OF(*name)) ||
+            (member && !names(m, *name, NAMES_MECHANICS | NAMES_SERVICE)))
             PUSH(m->arena, found, *name);
     }
     return found;
@@ -64,7 +66,8 @@ ClassList overriding_subclasses(Machine *m, Class *class_, Arena *arena)
                 continue;
             Unit *unit = program_unit(m->program, files.items[j]);
             EACH(other, unit->classes) {
-                bool is_new = (*other)->file == unit->file && (*other)->bases.count && family.count < MOST_SUBCLASSES;
+                bool is_new =
+                    (*other)->file == unit->file && (*other)->bases.count && family.count < MOST_SUBCLASSES;
                 EACH(known, family)
                     is_new &= *known != *other;
                 if (!is_new || !class_inherits(m, *other, family.items[i]))

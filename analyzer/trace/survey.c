@@ -59,8 +59,10 @@ static uint16_t judge_word(const Apis *apis, Language language, const char *text
     flags |= command && command->distinctive ? TOKEN_DISTINCTIVE : 0;
     const Row *row = apis_global(apis, language, ROW_CALL, word);
     flags |= row && row->operates ? TOKEN_OPERATES : 0;
-    if (word_in((Word){text, length}, "self this const let var import from as use new def function func class export require return private "
-                                      "protected public readonly static async await type struct param string int none null true false if"))
+    if (word_in((Word){text, length}, "self this const let var import from as use new def function func "
+                                      "class export require return private "
+                                      "protected public readonly static async await type struct param string "
+                                      "int none null true false if"))
         flags |= TOKEN_COMMON;
     return flags;
 }
@@ -73,10 +75,15 @@ static uint16_t flags_by_position(const Survey *s, const char *start, const char
     char previous = before > s->text.data ? before[-1] : 0;
     char earlier = before > s->text.data + 1 ? before[-2] : 0;
     const char *after = end + strspn(end, " \t!");
-    uint16_t flags = previous == '.' || (previous == '>' && earlier == '-') || (previous == ':' && earlier == ':') ? TOKEN_AFTER_DOT : 0;
+    uint16_t flags =
+        previous == '.' || (previous == '>' && earlier == '-') || (previous == ':' && earlier == ':')
+            ? TOKEN_AFTER_DOT
+            : 0;
     flags |= *after == '(' || *after == '<' || previous == '@' ? TOKEN_CALLED : 0;
     bool is_computed_method = !strncmp(after, "->{", 3) || !strncmp(after, "->$", 3);
-    flags |= *after == '[' || is_computed_method || previous == '@' || (previous == 'n' && earlier == 'i') ? TOKEN_SUBSCRIPTED : 0;
+    flags |= *after == '[' || is_computed_method || previous == '@' || (previous == 'n' && earlier == 'i')
+                 ? TOKEN_SUBSCRIPTED
+                 : 0;
     return flags;
 }
 
@@ -85,7 +92,8 @@ static bool starts_comment(const char *line, Language language)
     line += strspn(line, " \t");
     if (*line == '#')
         return language == LANG_PYTHON;
-    bool is_block = (line[0] == '*' && byte_in(line[1], " \r\n")) || (line[0] == '/' && byte_in(line[1], "/*"));
+    bool is_block =
+        (line[0] == '*' && byte_in(line[1], " \r\n")) || (line[0] == '/' && byte_in(line[1], "/*"));
     return language != LANG_PYTHON && is_block && strncmp(line + strspn(line, "/* "), "@", 1) != 0;
 }
 
@@ -100,7 +108,8 @@ static void read_tokens(Survey *s, Map *known)
     for (const char *at = s->text.data; at < end;) {
         if (!byte_in_name(*at)) {
             depth += *at == '{' ? 1 : *at == '}' && depth ? -1 : 0;
-            bool is_continued = at > s->text.data + 1 && (at[-1] == '\\' || (at[-1] == '\r' && at[-2] == '\\'));
+            bool is_continued =
+                at > s->text.data + 1 && (at[-1] == '\\' || (at[-1] == '\r' && at[-2] == '\\'));
             if (*at++ == '\n' && !is_continued) {
                 line++;
                 in_comment = starts_comment(at, language);
@@ -115,11 +124,14 @@ static void read_tokens(Survey *s, Map *known)
         void **slot = map_slot(&worker->memory.arena, known, key + 2 * (uint64_t)language);
         if (!*slot)
             *slot = (void *)(uintptr_t)judge_word(program_apis(worker->program), language, start, length);
-        uint16_t flags = (uint16_t)((uintptr_t)*slot | (uintptr_t)map_find(&s->focus->words, key) | flags_by_position(s, start, at));
+        uint16_t flags = (uint16_t)((uintptr_t)*slot | (uintptr_t)map_find(&s->focus->words, key) |
+                                    flags_by_position(s, start, at));
         if (in_comment && !(flags & TOKEN_CALLED))
             continue;
         s->is_strong |= (flags & TOKEN_STRONG) && !in_comment;
-        PUSH(&worker->run, s->tokens, (Token){key, (uint32_t)(start - s->text.data), line, (uint16_t)length, flags | (depth ? TOKEN_NESTED : 0)});
+        PUSH(&worker->run, s->tokens,
+             (Token){key, (uint32_t)(start - s->text.data), line, (uint16_t)length,
+                     flags | (depth ? TOKEN_NESTED : 0)});
     }
 }
 
@@ -133,13 +145,15 @@ static bool is_call(const Survey *s, const Token *token)
     uint16_t flags = token->flags;
     if ((flags & WORD_CALL) || ((flags & TOKEN_METHOD) && (flags & TOKEN_AFTER_DOT)))
         return true;
-    return (flags & TOKEN_SUBSCRIPTED) && s->focus->file->language != LANG_C && s->focus->file->language != LANG_GO && is_bearer(s, token);
+    return (flags & TOKEN_SUBSCRIPTED) && s->focus->file->language != LANG_C &&
+           s->focus->file->language != LANG_GO && is_bearer(s, token);
 }
 
 static bool is_telling(const Token *token)
 {
     uint16_t flags = token->flags;
-    return (flags & WORD_RARE) || ((flags & TOKEN_OPERATES) && (flags & TOKEN_CALLED)) || ((flags & TOKEN_DISTINCTIVE) && (flags & TOKEN_AFTER_DOT));
+    return (flags & WORD_RARE) || ((flags & TOKEN_OPERATES) && (flags & TOKEN_CALLED)) ||
+           ((flags & TOKEN_DISTINCTIVE) && (flags & TOKEN_AFTER_DOT));
 }
 
 typedef struct {
@@ -171,7 +185,8 @@ static void weigh(const Survey *s, const Token *token, Evidence *evidence)
 static Evidence evidence_in(const Survey *s, Span span, Span except)
 {
     Evidence evidence = {0};
-    for (uint32_t i = first_token(s, span.start); i < s->tokens.count && s->tokens.items[i].start < span.end; i++)
+    for (uint32_t i = first_token(s, span.start); i < s->tokens.count && s->tokens.items[i].start < span.end;
+         i++)
         if (s->tokens.items[i].start < except.start || s->tokens.items[i].start >= except.end)
             weigh(s, &s->tokens.items[i], &evidence);
     return evidence;
@@ -212,7 +227,8 @@ static void spread_bearers(Survey *s, const bool *in_body)
     for (uint32_t first = 0, end; first < s->tokens.count; first = end) {
         end = line_end(s, first);
         const Token *head = &s->tokens.items[first];
-        bool assigns_field = end - first > 2 && is_word(s, head, "self this") && head[1].start + head[1].length < s->text.length &&
+        bool assigns_field = end - first > 2 && is_word(s, head, "self this") &&
+                             head[1].start + head[1].length < s->text.length &&
                              strncmp(s->text.data + head[1].start + head[1].length, " = ", 3) == 0;
         bool has_bearer = false;
         bool is_header = false;
@@ -223,7 +239,10 @@ static void spread_bearers(Survey *s, const bool *in_body)
         if (!has_bearer || (in_body[first] && !assigns_field))
             continue;
         s->is_strong |= is_header && s->focus->words.count;
-        s->focus->imports_client |= is_word(s, head, "import from use include") && evidence_in(s, (Span){head->start, s->tokens.items[end - 1].start + 1}, (Span){0}).strong && s->is_strong;
+        s->focus->imports_client |=
+            is_word(s, head, "import from use include") &&
+            evidence_in(s, (Span){head->start, s->tokens.items[end - 1].start + 1}, (Span){0}).strong &&
+            s->is_strong;
         for (uint32_t i = first; i < MIN(end, in_body[first] ? first + 2 : first + LONGEST_LINE); i++)
             if (!(s->tokens.items[i].flags & TOKEN_COMMON))
                 add_bearer(s, s->tokens.items[i].key, token_text(s, &s->tokens.items[i]));
@@ -237,7 +256,8 @@ static void add_typed_members(Survey *s, const Unit *unit)
             const Node *reference = member->type ? member->type->reference : NULL;
             Sym leaf = reference && reference->name ? last_component(reference->name) : NULL;
             uint64_t key = leaf ? word_key(leaf, sym_length(leaf)) : 0;
-            if (leaf && (name_has_word(reference->name, "cache redis") || map_find(&s->bearers, key) || map_find(&s->focus->words, key)))
+            if (leaf && (name_has_word(reference->name, "cache redis") || map_find(&s->bearers, key) ||
+                         map_find(&s->focus->words, key)))
                 add_bearer(s, word_key(member->name, sym_length(member->name)), member->name);
         }
 }
@@ -262,11 +282,13 @@ static bool is_worth_parsing(const Survey *s)
     bool is_c = s->focus->file->language == LANG_C;
     Evidence all = {0};
     EACH(token, s->tokens)
-        if (!is_c || ((token->flags & TOKEN_NESTED) && ((token->flags & (TOKEN_CALLED | WORD_CALL)) || !(token->flags & TOKEN_METHOD))))
+        if (!is_c || ((token->flags & TOKEN_NESTED) &&
+                      ((token->flags & (TOKEN_CALLED | WORD_CALL)) || !(token->flags & TOKEN_METHOD))))
             weigh(s, token, &all);
     if (is_c)
         return is_suspected(all);
-    return is_suspected(all) || s->is_strong || all.fresh || (all.bearer && s->focus->file->language != LANG_GO);
+    return is_suspected(all) || s->is_strong || all.fresh ||
+           (all.bearer && s->focus->file->language != LANG_GO);
 }
 
 static void add_unseen(Survey *s, Span span, Sym reason, bool turned_off)
@@ -285,9 +307,13 @@ static void add_unseen(Survey *s, Span span, Sym reason, bool turned_off)
 static void add_candidate(Survey *s, Function *function, Evidence evidence)
 {
     bool is_top = function == function->unit->top;
-    bool may_be_getter = !is_top && evidence.strong && function->span.end - function->span.start < LONGEST_GETTER && function->file->language != LANG_C;
-    if (is_suspected(evidence) || (evidence.call && s->is_strong) || may_be_getter || program_exhaustive(s->worker->program))
-        PUSH(&s->worker->results, s->focus->candidates, (Candidate){function, is_suspected(evidence), evidence.fresh});
+    bool may_be_getter = !is_top && evidence.strong &&
+                         function->span.end - function->span.start < LONGEST_GETTER &&
+                         function->file->language != LANG_C;
+    if (is_suspected(evidence) || (evidence.call && s->is_strong) || may_be_getter ||
+        program_exhaustive(s->worker->program))
+        PUSH(&s->worker->results, s->focus->candidates,
+             (Candidate){function, is_suspected(evidence), evidence.fresh});
 }
 
 static void survey_unit(Survey *s, Unit *unit)
@@ -297,7 +323,10 @@ static void survey_unit(Survey *s, Unit *unit)
     EACH(each, unit->functions) {
         const Function *function = *each;
         uint32_t body = function->body_span.end ? function->body_span.start : function->name_span.end;
-        for (uint32_t i = first_token(s, function->span.start); function->file == unit->file && i < s->tokens.count && s->tokens.items[i].start < function->span.end; i++) {
+        for (uint32_t i = first_token(s, function->span.start);
+             function->file == unit->file && i < s->tokens.count &&
+             s->tokens.items[i].start < function->span.end;
+             i++) {
             in_function[i] = true;
             in_body[i] = s->tokens.items[i].start >= body || !(function->flags & FN_CONSTRUCTOR);
         }

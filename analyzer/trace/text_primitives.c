@@ -10,7 +10,8 @@ Value *primitive_text(Machine *m, Call *call)
     ValueList parts = positional_from(m, call, 0);
     EACH(part, parts)
         if ((*part)->kind == V_SPREAD)
-            *part = VALUE(m, V_REPEAT, NULL, symbolic_item(m, V_ELEMENT, frozen(m, (*part)->kids[0]), NULL), (*part)->kids[0]);
+            *part = VALUE(m, V_REPEAT, NULL, symbolic_item(m, V_ELEMENT, frozen(m, (*part)->kids[0]), NULL),
+                          (*part)->kids[0]);
     return text_of(m, parts.count, parts.items);
 }
 
@@ -71,7 +72,8 @@ static Value *replaced_literal(Machine *m, Value *literal, Sym old, Value *new)
 {
     ValueList parts = {0};
     const char *at = literal->name;
-    for (const char *found; (found = strstr(at, old)) && parts.count < MAX_TEXT_PARTS; at = found + sym_length(old)) {
+    for (const char *found; (found = strstr(at, old)) && parts.count < MAX_TEXT_PARTS;
+         at = found + sym_length(old)) {
         PUSH(m->arena, parts, string_value(m, sym_n(at, (size_t)(found - at))));
         PUSH(m->arena, parts, new);
     }
@@ -98,7 +100,8 @@ static Value *rewritten(Machine *m, Value *value, const Rewrite *rewrite)
     if (value->kind == V_STRING && old && *old)
         return replaced_literal(m, value, old, rewrite->new);
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS && ++m->steps < MAX_STEPS)
-        return choice_of(m, value->kids[0], rewritten(m, value->kids[1], rewrite), rewritten(m, value->kids[2], rewrite));
+        return choice_of(m, value->kids[0], rewritten(m, value->kids[1], rewrite),
+                         rewritten(m, value->kids[2], rewrite));
     if (value->kind == V_TEXT) {
         ValueList parts = {0};
         for (uint32_t i = 0; i < value->count; i++)
@@ -114,7 +117,7 @@ static Value *rewritten(Machine *m, Value *value, const Rewrite *rewrite)
     /* Taking out spaces, or what a pattern matches, is how text is made safe for a key. */
     bool escapes = rewrite->old && (!old || strpbrk(old, " \\^"));
     Value *same = escapes ? VALUE(m, V_ENCODED, SYM("escaped"), value) : VALUE(m, V_SAME, NULL, value);
-    if (rewrite->new && (rewrite->new->flags & HAS_SYMBOL) && !(value->flags & HAS_INPUT))
+    if (rewrite->new && (rewrite->new->flags &HAS_SYMBOL) && !(value->flags & HAS_INPUT))
         return flagged(VALUE(m, V_CALL, SYM("replace"), value, rewrite->new), IS_TEXT | IS_UNTRACED);
     same->type = value->type;
     return flagged(same, value->flags & (IS_TEXT | IS_UNORDERED));
@@ -143,7 +146,8 @@ Value *primitive_encode(Machine *m, Call *call)
     Value *value = frozen(m, ARG(0));
     Sym how = text_argument(m, call, 1);
     Sym text = constant_text(value);
-    if (text && how == SYM("url") && !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.")])
+    if (text && how == SYM("url") &&
+        !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.")])
         return value;
     return VALUE(m, V_ENCODED, how, value);
 }
@@ -198,7 +202,8 @@ Value *primitive_version(Machine *m, Call *call)
 Value *primitive_digest(Machine *m, Call *call)
 {
     Sym name = text_argument(m, call, 0);
-    return numbered(VALUE(m, V_DIGEST, *name ? name : SYM("hash"), ARG(1)), ARG(2)->kind == V_NUMBER ? MAX(0, MIN(ARG(2)->number, 4096)) : 0);
+    return numbered(VALUE(m, V_DIGEST, *name ? name : SYM("hash"), ARG(1)),
+                    ARG(2)->kind == V_NUMBER ? MAX(0, MIN(ARG(2)->number, 4096)) : 0);
 }
 
 Value *primitive_serialize(Machine *m, Call *call)
@@ -257,7 +262,10 @@ static Value *write_to(Machine *m, const Place *place, Value *piece, Value *size
         place = target->place;
         target = load(m, place);
     }
-    double room = !size ? 0 : offset && target->kind == V_OBJECT ? target->number : size->kind == V_NUMBER && !offset ? size->number : 0;
+    double room = !size                                ? 0
+                  : offset && target->kind == V_OBJECT ? target->number
+                  : size->kind == V_NUMBER && !offset  ? size->number
+                                                       : 0;
     piece = frozen(m, piece);
     serve(m, piece);
     replace_contents(m, place, written_over, &(Writing){piece, offset, room > 1 && room < 1e9 ? room : 0});
@@ -272,12 +280,14 @@ Value *primitive_store(Machine *m, Call *call)
 
 Value *primitive_append(Machine *m, Call *call)
 {
-    return write_to(m, place_argument(m, call, 0), ARG(1), named_argument(call, SYM("size")), unknown_value(m));
+    return write_to(m, place_argument(m, call, 0), ARG(1), named_argument(call, SYM("size")),
+                    unknown_value(m));
 }
 
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
 {
-    bool is_named_so = strstr(call->name, "printf") || word_in(word_last(call->name), "fmt format catf appendf");
+    bool is_named_so =
+        strstr(call->name, "printf") || word_in(word_last(call->name), "fmt format catf appendf");
     uint32_t position = 0;
     Sym format = NULL;
     for (; (is_declared || is_named_so) && position < call->arguments.count && position < 4; position++)
@@ -288,13 +298,16 @@ Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
     Value *arguments = list_of(m, positional_from(m, call, position + 1));
     Value *text = format_percent(m, ARG(position), arguments);
     Value *target = ARG(0);
-    bool appends = name_has_word(call->name, "append appendf cat catf gstring") || strstr(call->name, "catprintf");
-    if (!position || (call->type && call->type->kind == T_TEXT && !call->discarded && target->kind != V_OBJECT))
+    bool appends =
+        name_has_word(call->name, "append appendf cat catf gstring") || strstr(call->name, "catprintf");
+    if (!position ||
+        (call->type && call->type->kind == T_TEXT && !call->discarded && target->kind != V_OBJECT))
         return appends && position ? TEXT_OF(m, target, text) : text;
     const Place *place = place_argument(m, call, 0);
     Value *size = position == 2 && is_number(ARG(1)) ? ARG(1) : NULL;
     if (own_field(m, target, SYM("str")))
-        place = arena_copy(m->arena, &(Place){.base = place, .key = string_value(m, SYM("str"))}, sizeof(Place));
+        place =
+            arena_copy(m->arena, &(Place){.base = place, .key = string_value(m, SYM("str"))}, sizeof(Place));
     else if (contents(m, target)->kind == V_MAP || target->row_kind)
         return is_declared && !call->discarded ? text : NULL;
     return write_to(m, place, text, size, appends ? unknown_value(m) : NULL);

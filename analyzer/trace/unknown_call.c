@@ -29,7 +29,8 @@ Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call)
             return NULL;
     } else {
         name = leaf;
-        if (!(means.traits & NAMES_GETTER) && !(means.tenant && word_in(word_first(leaf), "tenant org organization workspace company resolve")))
+        if (!(means.traits & NAMES_GETTER) &&
+            !(means.tenant && word_in(word_first(leaf), "tenant org organization workspace company resolve")))
             return NULL;
     }
     EACH(each, call->arguments)
@@ -43,8 +44,10 @@ Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call)
 static bool only_reports(Machine *m, const Value *callee, const Call *call)
 {
     Word first = word_first(call->name);
-    bool is_logger = names(m, value_leaf(callee), NAMES_LOGGING) && names(m, value_leaf(callee), NAMES_SERVICE);
-    return is_logger || (call->discarded && (names(m, call->name, NAMES_LOGGING) || word_in(first, "print printf fprintf perror error info")));
+    bool is_logger =
+        names(m, value_leaf(callee), NAMES_LOGGING) && names(m, value_leaf(callee), NAMES_SERVICE);
+    return is_logger || (call->discarded && (names(m, call->name, NAMES_LOGGING) ||
+                                             word_in(first, "print printf fprintf perror error info")));
 }
 
 /* `user.getId()` and `request.get("page")` read a field. */
@@ -58,9 +61,11 @@ static Value *accessed_field(Machine *m, const Call *call)
     Value *first = argument(m, call, 0);
     bool is_path = base->flags & IS_INPUT;
     bool is_service = names(m, value_leaf(base), NAMES_SERVICE);
-    if (first->kind == V_STRING && is_path && !is_service && is_accessor(call->name) && !carries_input(m, argument(m, call, 1))) {
+    if (first->kind == V_STRING && is_path && !is_service && is_accessor(call->name) &&
+        !carries_input(m, argument(m, call, 1))) {
         if (request_part(call->name) != REQUEST_OTHER || (base->kind == V_INPUT && base->op == FROM_REQUEST))
-            base = symbolic_field(m, base, request_part(call->name) != REQUEST_OTHER ? call->name : SYM("headers"));
+            base = symbolic_field(m, base,
+                                  request_part(call->name) != REQUEST_OTHER ? call->name : SYM("headers"));
         return symbolic_field(m, base, first->name);
     }
     Meaning means = meaning(m, call->name);
@@ -68,7 +73,8 @@ static Value *accessed_field(Machine *m, const Call *call)
     EACH(each, call->arguments)
         if (!is_property || carries_input(m, each->value) || is_constant(each->value))
             return NULL;
-    bool is_query = word_in(word_first(call->name), "all fetch load find query list first count execute exec run render save next");
+    bool is_query = word_in(word_first(call->name),
+                            "all fetch load find query list first count execute exec run render save next");
     if (!is_property && (!is_path || is_service || is_query))
         return NULL;
     return flagged(symbolic_field(m, base, call->name), IS_CALLED);
@@ -106,13 +112,16 @@ static Value *run_started_wrapper(Machine *m, const Call *call, uint32_t positio
     Call started = {.name = callee_name(function)};
     for (uint32_t i = position + 1; i < call->arguments.count; i++)
         PUSH(m->arena, started.arguments, call->arguments.items[i]);
-    return started.arguments.count >= function->closure->function->parameters.count && started.arguments.count ? call_value(m, function, &started) : NULL;
+    return started.arguments.count >= function->closure->function->parameters.count && started.arguments.count
+               ? call_value(m, function, &started)
+               : NULL;
 }
 
 static Value *with_callbacks(Machine *m, const Call *call, Value *result)
 {
     Value *first = argument(m, call, 0);
-    bool is_route = first->kind == V_STRING && (*first->name == '/' || name_has_word(call->name, "handle route"));
+    bool is_route =
+        first->kind == V_STRING && (*first->name == '/' || name_has_word(call->name, "handle route"));
     for (uint32_t i = 0; i < call->arguments.count; i++) {
         Value *function = call->arguments.items[i].value;
         if (function->kind != V_FUNCTION)
@@ -156,12 +165,14 @@ static Value *overwritten(Machine *m, Value *old, void *context)
 static bool is_for_result(Machine *m, const Argument *each)
 {
     const Value *value = each->value;
-    if (m->language != LANG_C || !each->node || !(each->node->flags & NF_WRITABLE) || !(value->flags & IS_INPUT))
+    if (m->language != LANG_C || !each->node || !(each->node->flags & NF_WRITABLE) ||
+        !(value->flags & IS_INPUT))
         return false;
     bool is_string = is_text(value) && !(value->type && (value->type->flags & TF_POINTER));
     if (is_string || value->kind != V_INPUT)
         return names(m, value_leaf(value), NAMES_MECHANICS);
-    return !value->tenant && !names(m, value->name, NAMES_SERVICE | NAMES_CONTEXT) && !meaning(m, value->name).subject;
+    return !value->tenant && !names(m, value->name, NAMES_SERVICE | NAMES_CONTEXT) &&
+           !meaning(m, value->name).subject;
 }
 
 static bool may_change(Machine *m, const Call *call, const Argument *each)
@@ -173,7 +184,9 @@ static bool may_change(Machine *m, const Call *call, const Argument *each)
     if (m->language == LANG_C)
         return (is_writable || (!call->type && value->kind == V_OBJECT)) &&
                ((value->flags & HAS_OBJECT) || ((value->flags & HAS_SOURCE) && !is_text(value)));
-    return value->kind == V_POINTER || (value->kind == V_OBJECT && (call->discarded || m->language == LANG_GO) && contents(m, (Value *)value)->count == 0);
+    return value->kind == V_POINTER ||
+           (value->kind == V_OBJECT && (call->discarded || m->language == LANG_GO) &&
+            contents(m, (Value *)value)->count == 0);
 }
 
 static void apply_effects(Machine *m, const Call *call, Value *result, bool pending)
@@ -183,11 +196,13 @@ static void apply_effects(Machine *m, const Call *call, Value *result, bool pend
     EACH(each, call->arguments) {
         if (is_for_result(m, each))
             replace_contents(m, argument_place(m, each->node, each->value), overwritten, result);
-        else if (may_change(m, call, each) || (pending && call->discarded && each->value->kind == V_OBJECT && !each->value->row_kind && each->value != m->frame->self))
+        else if (may_change(m, call, each) || (pending && call->discarded && each->value->kind == V_OBJECT &&
+                                               !each->value->row_kind && each->value != m->frame->self))
             replace_contents(m, argument_place(m, each->node, each->value), touched, result);
     }
     Value *receiver = call->receiver;
-    if (!receiver || !call->discarded || !call->arguments.count || receiver == m->frame->self || receiver->row_kind)
+    if (!receiver || !call->discarded || !call->arguments.count || receiver == m->frame->self ||
+        receiver->row_kind)
         return;
     bool is_shared = (receiver->flags & IS_INPUT) && names(m, value_leaf(receiver), NAMES_CONTEXT);
     if (!is_shared && (receiver->kind > V_LAZY || receiver->kind == V_OBJECT) && !(receiver->flags & HAS_HIT))
@@ -197,7 +212,8 @@ static void apply_effects(Machine *m, const Call *call, Value *result, bool pend
 /* A project's own printf, known by its attribute or by its name and its arguments. */
 static Value *as_printf(Machine *m, const Value *callee, const Call *call)
 {
-    bool is_declared = callee->kind == V_FUNCTION && callee->closure->function && (callee->closure->function->flags & FN_PRINTF);
+    bool is_declared = callee->kind == V_FUNCTION && callee->closure->function &&
+                       (callee->closure->function->flags & FN_PRINTF);
     return m->language == LANG_C ? call_own_printf(m, call, is_declared) : NULL;
 }
 
@@ -226,7 +242,10 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
     EACH(each, call->arguments) {
         serve(m, each->value);
         if (!is_for_result(m, each))
-            PUSH(m->arena, kids, each->name && each->name != SYM("**") ? VALUE(m, V_PAIR, NULL, string_value(m, each->name), each->value) : each->value);
+            PUSH(m->arena, kids,
+                 each->name && each->name != SYM("**")
+                     ? VALUE(m, V_PAIR, NULL, string_value(m, each->name), each->value)
+                     : each->value);
     }
     result = unique(m, value_new(m, V_CALL, call->name, kids.count, kids.items));
     if (result->kind != V_CALL)

@@ -140,8 +140,8 @@ Value *operation_value(Machine *m, Operator op, Value *a, Value *b)
 
 bool is_constant(const Value *value)
 {
-    return value->kind <= V_STRING || (value->kind == V_TEXT && !(value->flags & HAS_SYMBOL) &&
-                                       constant_text(value));
+    return value->kind <= V_STRING ||
+           (value->kind == V_TEXT && !(value->flags & HAS_SYMBOL) && constant_text(value));
 }
 
 bool is_text(const Value *value)
@@ -205,8 +205,7 @@ Sym constant_text(const Value *value)
 
 Value *bare(Value *value)
 {
-    while (value->kind == V_SAME ||
-           (value->kind == V_ABSORBED && !(value->flags & IS_OVERWRITTEN)))
+    while (value->kind == V_SAME || (value->kind == V_ABSORBED && !(value->flags & IS_OVERWRITTEN)))
         value = value->kids[0];
     return value;
 }

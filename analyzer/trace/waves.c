@@ -69,7 +69,8 @@ static bool is_common(Tracer *t, const Lead *lead)
     bool is_one_word = word_first(lead->name).text == word_last(lead->name).text;
     if (language == LANG_C && !lead->companions.count)
         return false;
-    return (is_one_word && (lead->companions.count || !(lead->flags & WORD_CALL))) || apis_is_client_method(program_apis(t->program), language, lead->name) ||
+    return (is_one_word && (lead->companions.count || !(lead->flags & WORD_CALL))) ||
+           apis_is_client_method(program_apis(t->program), language, lead->name) ||
            program_defining(t->program, &t->arena, language, lead->name).count > MOST_DEFINITIONS;
 }
 
@@ -128,17 +129,26 @@ static SymList companions_of(Tracer *t, const SourceFile *file, Sym owner, const
 
 static void follow_wrapper(Tracer *t, Function *function, Sym name, bool is_guess)
 {
-    Lead lead = {name, function->file, companions_of(t, function->file, function->owner_name, function->owner), WORD_CALL, is_guess, false};
-    lead.is_private = (function->flags & FN_PRIVATE) && name == function->name && function->file == function->unit->file && !strstr(function->file->path, ".h");
+    Lead lead = {
+        name,      function->file, companions_of(t, function->file, function->owner_name, function->owner),
+        WORD_CALL, is_guess,       false};
+    lead.is_private = (function->flags & FN_PRIVATE) && name == function->name &&
+                      function->file == function->unit->file && !strstr(function->file->path, ".h");
     if (function->flags & FN_FALLBACK)
         lead = (Lead){function->owner_name, function->file, {0}, WORD_BEARER, is_guess, false};
     else if ((function->flags & FN_CONSTRUCTOR) && function->owner_name)
         lead.name = function->owner_name;
     follow(t, lead);
     /* A JavaScript module's only export is called by whatever name its importer gives it. */
-    if (function->file->language == LANG_JS && (name == SYM("exports") || name == SYM("default") || name == SYM(""))) {
+    if (function->file->language == LANG_JS &&
+        (name == SYM("exports") || name == SYM("default") || name == SYM(""))) {
         Sym stem = file_stem(function->file);
-        follow(t, (Lead){sym_n(stem, strcspn(stem, "-")), function->file, {0}, WORD_CALL | WORD_BEARER, is_guess, false});
+        follow(t, (Lead){sym_n(stem, strcspn(stem, "-")),
+                         function->file,
+                         {0},
+                         WORD_CALL | WORD_BEARER,
+                         is_guess,
+                         false});
     }
 }
 
@@ -150,9 +160,11 @@ static void learn_wrapper(Tracer *t, const Root *root)
         if (traced->openness == CLOSED || traced->guesses > MOST_GUESSES)
             continue;
         wrapper.guesses = MIN(wrapper.guesses, traced->guesses);
-        wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_identity(&traced->operation, 0), template_shape(traced->operation.key)));
+        wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_identity(&traced->operation, 0),
+                                                                 template_shape(traced->operation.key)));
     }
-    if (!wrapper.signature || function == function->unit->top || !knowledge_add_wrapper(&t->knowledge, function, wrapper))
+    if (!wrapper.signature || function == function->unit->top ||
+        !knowledge_add_wrapper(&t->knowledge, function, wrapper))
         return;
     Sym name = function->name ? function->name : SYM("");
     knowledge_add_wrapper_name(&t->knowledge, function, name);
@@ -170,10 +182,12 @@ static void learn(Tracer *t, const Root *root)
     learn_wrapper(t, root);
     EACH(alias, root->aliases)
         if (knowledge_add_wrapper_name(&t->knowledge, alias->function, alias->name))
-            follow_wrapper(t, alias->function, alias->name, knowledge_wrapper(&t->knowledge, alias->function)->guesses > 0);
+            follow_wrapper(t, alias->function, alias->name,
+                           knowledge_wrapper(&t->knowledge, alias->function)->guesses > 0);
     EACH(bearer, root->bearers)
         if (is_news(t, file, bearer->name))
-            follow(t, (Lead){bearer->name, file, companions_of(t, file, bearer->owner, NULL), WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false});
+            follow(t, (Lead){bearer->name, file, companions_of(t, file, bearer->owner, NULL),
+                             WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false});
 }
 
 static void survey_one(void *context, size_t index, unsigned worker)
@@ -261,7 +275,9 @@ static void add_shortfalls(Tracer *t, Arena *arena, Trace *trace)
         const Function *function = (*root)->function;
         has_operations[function->file->language] |= (*root)->traced.count > 0;
         if ((*root)->problem && ((*root)->is_suspected || (*root)->traced.count))
-            PUSH(arena, trace->unseen, (Unseen){site_in(function, (Location){function->file, (*root)->problem_span}), (*root)->problem, false});
+            PUSH(arena, trace->unseen,
+                 (Unseen){site_in(function, (Location){function->file, (*root)->problem_span}),
+                          (*root)->problem, false});
     }
     SORT(t->all_focuses, by_path);
     EACH(each, t->all_focuses) {
@@ -269,7 +285,10 @@ static void add_shortfalls(Tracer *t, Arena *arena, Trace *trace)
         EACH(unseen, focus->unseen)
             PUSH(arena, trace->unseen, *unseen);
         if (focus->is_due)
-            PUSH(arena, trace->unseen, (Unseen){{{focus->file, {0}}, SYM("")}, sym_printf("it calls wrappers that nest more than %d deep", MAX_WAVES), false});
+            PUSH(arena, trace->unseen,
+                 (Unseen){{{focus->file, {0}}, SYM("")},
+                          sym_printf("it calls wrappers that nest more than %d deep", MAX_WAVES),
+                          false});
         if (focus->imports_client && !has_operations[focus->file->language])
             PUSH(arena, trace->idle_clients, focus->file);
     }
