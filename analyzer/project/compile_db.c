@@ -51,7 +51,7 @@ static bool read_words(Reading *reading, const cJSON *entry, SymList *words)
     if (!arguments && cJSON_IsString(command))
         return command_split(&reading->scratch, command->valuestring, words) ||
                json_fail(reading->source, reading->json, command, reading->error, "a quote is not closed");
-    if (!cJSON_IsArray(arguments))
+    if (!arguments || !cJSON_IsArray(arguments))
         return json_fail(reading->source, reading->json, entry, reading->error,
                          "an entry needs `arguments`, a list, or `command`, a string");
     for (const cJSON *word = arguments->child; word; word = word->next) {

@@ -125,12 +125,29 @@ static void plan_preamble(Plan *plan, SymList arguments)
     preamble->path = sym_printf("%s/headers-%016llx" CACHE_FILE_SUFFIX, folder, (unsigned long long)key);
 }
 
+/* A parameter of type `auto` makes a template too. */
+static bool may_have_templates(const Plan *plan)
+{
+    EACH(source, plan->job.sources)
+        if (!source->is_dependency &&
+            memmem(source->text.data, source->text.length, "template", strlen("template")))
+            return true;
+    EACH(argument, plan->job.arguments)
+        if (starts(*argument, "-std=") && strstr(*argument, "++2"))
+            return true;
+    return false;
+}
+
 void plan_arguments(Plan *plan, Sym resources)
 {
     plan->job.is_cxx = is_cxx(plan);
     SymList planned = plan->job.arguments;
     plan->job.arguments = common_arguments(plan, resources);
     plan_preamble(plan, plan->job.arguments);
+    /* It saves a quarter of the time on standard headers, but would hide the bodies of the project's
+     * templates. */
+    if (plan->job.is_cxx && !may_have_templates(plan))
+        PUSH(plan->arena, plan->job.arguments, SYM("-fdelayed-template-parsing"));
     /* So that `__FILE__` is the same in every checkout. */
     PUSH(plan->arena, plan->job.arguments, sym_printf("-fmacro-prefix-map=%s/=", plan->job.root));
     EACH(flag, planned)

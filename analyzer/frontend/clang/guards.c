@@ -3,7 +3,8 @@
  * worker parses again with their conditions overwritten. */
 #include "frontend/clang/plan.h"
 
-enum { MAX_INDIRECTION = 8 };
+/* Past these, an arm is looked at only if the first parse takes it. */
+enum { MAX_INDIRECTION = 8, MAX_RANK = 32, MAX_FORCED_ROUTES = 256 };
 
 typedef struct {
     Plan *plan;
@@ -40,7 +41,7 @@ static void want_condition(Guards *guards, const Arm *arm, bool value, int depth
 
 static void want_arm(Guards *guards, const Arm *arm, int depth)
 {
-    for (; arm; arm = arm->parent) {
+    for (; arm && arm->rank < MAX_RANK; arm = arm->parent) {
         want_condition(guards, arm, true, depth);
         for (const Arm *earlier = arm->previous; earlier; earlier = earlier->previous)
             want_condition(guards, earlier, false, depth);
@@ -65,7 +66,7 @@ static void settle_given_macros(Guards *guards)
 
 static bool any_term_in(const Arm *arm, const Map *macros)
 {
-    for (; arm; arm = arm->previous)
+    for (; arm && arm->rank < MAX_RANK; arm = arm->previous)
         EACH(term, arm->terms)
             if (map_find(macros, KEY_OF(term->macro)))
                 return true;
@@ -84,20 +85,13 @@ static void force(Plan *plan, Route *route, const Arm *arm, bool value)
 
 static void add_route(Plan *plan, uint32_t source, const Arm *arm, bool taken, bool decided)
 {
-    const Arm *first = arm;
-    const Arm *last = arm;
-    while (first->previous)
-        first = first->previous;
-    while (last->next)
-        last = last->next;
-    Route route = {.source = source,
-                   .guard = {first->directive.start, last->body.end},
-                   .arm = arm->body,
-                   .taken = taken};
+    Route route = {
+        .source = source, .guard = *arm->guard, .arm = arm->body, .taken = taken, .decided = decided};
     route.calls_cache = arm->content == HOLDS_CLIENT_CALL && source == 0;
-    const Arm *named = arm->terms.count ? arm : first;
+    const Arm *named = arm->terms.count || !arm->previous ? arm : arm->previous;
     route.macro = named->terms.count ? named->terms.items[0].macro : SYM("platform");
-    for (const Arm *level = decided ? NULL : arm; level; level = level->parent) {
+    bool forced = !decided && arm->rank < MAX_RANK && plan->job.routes.count < MAX_FORCED_ROUTES;
+    for (const Arm *level = forced ? arm : NULL; level; level = level->parent) {
         force(plan, &route, level, taken || level != arm);
         for (const Arm *earlier = level->previous; earlier; earlier = earlier->previous)
             force(plan, &route, earlier, false);
@@ -108,7 +102,7 @@ static void add_route(Plan *plan, uint32_t source, const Arm *arm, bool taken, b
 static bool is_decided(const Guards *guards, const Arm *arm, const Map *given)
 {
     bool decided = guards->plan->given.listed;
-    for (; arm && !decided; arm = arm->parent)
+    for (; arm && arm->rank < MAX_RANK && !decided; arm = arm->parent)
         decided = any_term_in(arm, given);
     return decided;
 }
@@ -116,7 +110,7 @@ static bool is_decided(const Guards *guards, const Arm *arm, const Map *given)
 /* A guard is a choice only when nothing in sight makes it: not the project, the platform or the cache. */
 static bool is_key_choice(const Guards *guards, uint32_t source, const Arm *arm)
 {
-    Text text = guards->plan->job.sources.items[0].text;
+    Text text = source_text(guards->plan->file);
     if (!arm->key_subject || any_term_in(arm, &guards->turned_on) || any_term_in(arm, &guards->definitions))
         return false;
     return (arm->terms.count || (arm->previous && arm->previous->terms.count)) &&
@@ -126,7 +120,7 @@ static bool is_key_choice(const Guards *guards, uint32_t source, const Arm *arm)
 static void add_routes(Guards *guards, const Map *given)
 {
     Plan *plan = guards->plan;
-    for (uint32_t source = 0; source < plan->outlines.count; source++) {
+    for (uint32_t source = 0; source < plan->outlines.count && plan->outlines.items; source++) {
         EACH(each, plan->outlines.items[source]->arms) {
             const Arm *arm = *each;
             if (arm->is_dead)

@@ -49,7 +49,7 @@ static void carry_text(Wire *wire, Text *text)
 
 static void carry_sym(Wire *wire, Sym *symbol)
 {
-    Text text = wire->arena ? (Text){0} : (Text){*symbol, (uint32_t)strlen(*symbol)};
+    Text text = !*symbol ? (Text){"", 0} : (Text){*symbol, (uint32_t)strlen(*symbol)};
     carry_text(wire, &text);
     if (wire->arena)
         *symbol = sym_n(text.data, text.length);
@@ -90,6 +90,7 @@ static void carry_job(Wire *wire, Job *job)
         CARRY(wire, route->guard);
         CARRY(wire, route->arm);
         CARRY(wire, route->taken);
+        CARRY(wire, route->decided);
         CARRY(wire, route->calls_cache);
         carry_sym(wire, &route->macro);
         CARRY_COUNT(wire, route->forcings);

@@ -28,7 +28,8 @@ typedef struct {
     bool taken;       /* false for the way around a guard that has no `#else` */
     bool calls_cache; /* so that never seeing it is a gap */
     Sym macro;
-    LIST(Forcing) forcings; /* none when the compile database decides */
+    bool decided;           /* by the compiler's flags */
+    LIST(Forcing) forcings; /* none when it is decided, or beyond the limits */
 } Route;
 
 typedef LIST(Route) RouteList;

@@ -89,6 +89,8 @@ static void open_arm(Scan *scan, const Token *hash, const Token *last, Arm *prev
         previous->next = arm;
     arm->directive = (Span){hash->start, token_end(last)};
     arm->body = (Span){arm->directive.end, arm->directive.end};
+    arm->guard = previous ? previous->guard : arena_copy(scan->arena, &arm->directive, sizeof(Span));
+    arm->rank = previous ? previous->rank + 1 : arm->parent ? arm->parent->rank + 1 : 0;
     if (!token_is(hash + 1, "else")) {
         arm->condition = sym_n(hash->text, arm->directive.end - arm->directive.start);
         read_terms(scan, arm, hash + 2, !token_in(hash + 1, " ifndef elifndef "));
@@ -134,7 +136,7 @@ static const Token *read_directive(Scan *scan, const Token *hash)
         open_arm(scan, hash, last, NULL);
     } else if (scan->arm && token_in(word, " elif elifdef elifndef else endif ")) {
         Arm *closed = scan->arm;
-        closed->body.end = hash->start;
+        closed->body.end = closed->guard->end = hash->start;
 
         scan->arm = closed->parent;
         if (!token_is(word, "endif"))
@@ -169,10 +171,7 @@ static bool is_written(const Token *name)
  * for a key. NULL unless the arm also has a string. */
 static const Token *key_name_in(const Scan *scan, const Arm *arm, const Map *names)
 {
-    const Arm *first = arm;
-    while (first->previous)
-        first = first->previous;
-    const Token *guard = token_at(scan->tokens, first->directive.start);
+    const Token *guard = token_at(scan->tokens, arm->guard->start);
     const Token *at =
         guard[-1].in_directive || token_in(guard - 1, " ; { } ") ? guard : token_statement_start(guard - 1);
     for (; at->start < arm->body.end; at++) {

@@ -17,7 +17,9 @@ typedef enum { HOLDS_NO_CACHE, HOLDS_CACHE_WORD, HOLDS_CLIENT_NAME, HOLDS_CLIENT
 /* The text from an `#if`, `#elif` or `#else` to the next directive of the same guard. */
 typedef struct Arm {
     struct Arm *parent, *previous, *next;
+    uint32_t rank; /* how many conditions come before it, in its guard and those around */
     Span directive, body;
+    Span *guard;   /* from `#if` to `#endif`; its arms share it */
     Sym condition; /* the directive's text; NULL for `#else` */
     LIST(Term) terms;
 

@@ -189,10 +189,11 @@ bool token_looks_like_macro(const Token *token)
 
 const Token *token_past_parentheses(const Token *open)
 {
-    int depth = 0;
-    do
+    for (int depth = 0; open->kind; open++) {
         depth += token_is(open, "(") - token_is(open, ")");
-    while (open->kind && (++open)->kind && depth > 0);
+        if (depth <= 0)
+            return open + 1;
+    }
     return open;
 }
 

@@ -35,8 +35,9 @@ static bool is_used_as_type(const Token *before, const Token *after, bool looks_
     if (token_in(before, " new public protected private typedef typename ") ||
         (token_is(before, "=") && token_is(before - 2, "using")))
         return true;
-    if (before->in_directive != after->in_directive && before->in_directive)
-        before = &(Token){.text = ";", .length = 1};
+    static const Token semicolon = {.text = ";", .length = 1};
+    if (before->in_directive && !after->in_directive)
+        before = &semicolon;
     else if (is_cast(before, after))
         return !before->in_directive || !looks_constant;
     if (token_is_identifier(after) || token_is(after, "const"))

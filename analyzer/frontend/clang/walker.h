@@ -120,9 +120,9 @@ NodeList c_arguments(Walker *w, const CXCursor *arguments, uint32_t count, CXTyp
 /* objects.c */
 Node *c_construction(Walker *w, CXCursor cursor, Span span, CursorList arguments);
 /* A new object of the type, from arguments that are lowered already. */
-Node *c_new_object(Walker *w, Span span, CXType type, NodeList arguments);
+Node *c_new_object(Walker *w, Span span, CXType of, NodeList arguments);
 Node *c_pair(Walker *w, Span span, Node *first, Node *second);
-Node *c_initialiser_list(Walker *w, CXCursor cursor, Span span, CXType type);
+Node *c_initialiser_list(Walker *w, CXCursor cursor, Span span, CXType of);
 /* The value that a variable or member of this type starts with; NULL for none. */
 Node *c_initialiser(Walker *w, CXCursor value, CXType type);
 

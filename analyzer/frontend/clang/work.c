@@ -108,7 +108,7 @@ static void add_unseen_routes(const Work *work, Unit *unit)
     EACH(route, work->parse.job->routes) {
         if (work->seen[route - work->parse.job->routes.items] || !route->calls_cache)
             continue;
-        Gap gap = {route->arm, NULL, !route->forcings.count};
+        Gap gap = {route->arm, NULL, route->decided};
         gap.span.start = token_scan(work->parse.sources.items->given->text, gap.span.start).start;
         gap.reason =
             gap.turned_off
