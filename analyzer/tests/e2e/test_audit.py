@@ -183,3 +183,26 @@ def test_databases(project: Project, redis: Server) -> None:
     assert "out of range" in refusal(project, f"{redis.url}/99")
     call(redis, "FLUSHALL")
     assert "no key was found" in project.keylint("audit", redis.url, status=0).stdout
+
+
+def test_a_framework_puts_its_own_prefix_and_version_first(project: Project, redis: Server) -> None:
+    settings = """
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "KEY_PREFIX": "shop", "VERSION": 2}
+}
+"""
+    views = """
+from django.core.cache import cache
+
+def save_page(tenant_id, page_id, page):
+    cache.set(f"t:{tenant_id}:page:{page_id}", page, 60)
+"""
+    write_shop(project, views)
+    project.write({"settings.py": settings})
+    call(redis, "FLUSHALL")
+    store(redis, ["shop:2:t:7:page:1", "shop:1:t:7:page:1", "shop:2:page:1", "shop:2:flags:dark"])
+    assert found(project.json("audit", redis.url, status=1)) == {
+        ("old-version", "shop:1:t:{tenant_id}:page:{page_id}"),
+        ("half-migrated", "shop:2:page:{page_id}"),
+        ("unknown-keys", "shop:2:flags:*"),
+    }
