@@ -33,6 +33,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Traces how each key is built, and reports those that can serve a wrong value.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# Only C and C++ need libclang, which is loaded on first use.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, libclang1-19, libclang-common-19-dev")
+# libclang and OpenSSL are loaded only when C, C++ or TLS needs them.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "git, libclang1-19, libclang-common-19-dev, libssl3")
 include(CPack)

@@ -65,11 +65,18 @@ static uint64_t bucket_of(const Fault *fault, Sym file, Closeness closeness)
         return hash_mix(fault_hash(fault), sym_hash(file));
     if (closeness == SAME_FAULT)
         return fault_hash(fault);
-    uint64_t lead = hash_bytes(fault->key, strcspn(fault->key, "{"));
-    return hash_mix(hash_mix(sym_hash(fault->rule), sym_hash(fault->function)), lead);
+    return hash_mix(sym_hash(fault->rule), sym_hash(fault->function));
 }
 
-/* Putting one of several omitted inputs into a key changes the key too, though not its leading text. */
+static bool has_only_grown(const char *now, const char *before)
+{
+    for (; *now && *before; now++)
+        before += *now == *before;
+    return !*before;
+}
+
+/* Most repairs put something into a key: an input, a tenant, a version. That must not make the key's other
+ * faults new, or nobody could fix one without fixing them all. */
 static bool is_milder(const Fault *now, const Fault *before)
 {
     if (now->level > before->level)
@@ -78,7 +85,7 @@ static bool is_milder(const Fault *now, const Fault *before)
         if (!before->inputs.count || !bsearch((const void *)input, (const void *)before->inputs.items,
                                               before->inputs.count, sizeof(Sym), compare_syms))
             return false;
-    return now->key == before->key || (now->inputs.count && now->inputs.count < before->inputs.count);
+    return has_only_grown(now->key, before->key);
 }
 
 typedef struct Candidate {

@@ -58,11 +58,11 @@ static const struct {
     Level level;
     bool accepted;
 } SUCCESSORS[] = {
-    {"k:{id}", "ab", LEVEL_WARNING, true},      {"k:{id}", "ab", LEVEL_NOTE, true},
-    {"k:{id}", "b", LEVEL_WARNING, true},       {"k:{id}:{a}", "b", LEVEL_WARNING, true},
-    {"k:{id}", "ab", LEVEL_ERROR, false},       {"k:{id}", "abc", LEVEL_WARNING, false},
-    {"k:{id}:{a}", "c", LEVEL_WARNING, false},  {"other:{id}", "b", LEVEL_WARNING, false},
-    {"k:{id}:{c}", "ab", LEVEL_WARNING, false},
+    {"k:{id}", "ab", LEVEL_WARNING, true},     {"k:{id}", "ab", LEVEL_NOTE, true},
+    {"k:{id}", "b", LEVEL_WARNING, true},      {"k:{id}:{a}", "b", LEVEL_WARNING, true},
+    {"k:{id}", "ab", LEVEL_ERROR, false},      {"k:{id}", "abc", LEVEL_WARNING, false},
+    {"k:{id}:{a}", "c", LEVEL_WARNING, false}, {"other:{id}", "b", LEVEL_WARNING, false},
+    {"k:{id}:{c}", "ab", LEVEL_WARNING, true}, {"k:{c}", "ab", LEVEL_WARNING, false},
 };
 
 START_TEST(a_milder_fault_is_accepted_and_a_worse_one_is_new)

@@ -34,7 +34,7 @@ vim.cmd("buffer " .. orders)
 local found = vim.diagnostic.get(orders)[1]
 local position = { line = found.lnum, character = found.col }
 local hover = ask(client, "textDocument/hover", { position = position })
-assert(vim.startswith(hover.contents.value, "shop:{shop_id}:orders:v1:{customer_id}\n"), hover.contents.value)
+assert(vim.startswith(hover.contents.value, "shop:{tenant_id}:orders:v1:{customer_id}\n"), hover.contents.value)
 
 local range = { start = position, ["end"] = position }
 local action = ask(client, "textDocument/codeAction", { range = range, context = { diagnostics = {} } })[1]

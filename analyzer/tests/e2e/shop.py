@@ -1,8 +1,8 @@
 """A small multi-tenant project, and faults to put in it."""
 
 KEYS = """\
-def orders_key(shop_id, customer_id, status):
-    return f"shop:{shop_id}:orders:v1:{customer_id}:{status}"
+def orders_key(tenant_id, customer_id, status):
+    return f"shop:{tenant_id}:orders:v1:{customer_id}:{status}"
 """
 
 BROKEN_KEYS = KEYS.replace(":{status}", "")
@@ -17,12 +17,12 @@ from keys import orders_key
 r = redis.Redis()
 
 
-def get_orders(shop_id, customer_id, status):
-    key = orders_key(shop_id, customer_id, status)
+def get_orders(tenant_id, customer_id, status):
+    key = orders_key(tenant_id, customer_id, status)
     hit = r.get(key)
     if hit is not None:
         return json.loads(hit)
-    rows = database.orders(shop_id, customer_id, status)
+    rows = database.orders(tenant_id, customer_id, status)
     r.setex(key, 300, json.dumps(rows))
     return rows
 """
@@ -43,12 +43,12 @@ import redis
 r = redis.Redis()
 
 
-def get_{name}(shop_id, owner_id, page):
-    key = f"shop:{{shop_id}}:{name}:v1:{{owner_id}}{page}"
+def get_{name}(tenant_id, owner_id, page):
+    key = f"shop:{{tenant_id}}:{name}:v1:{{owner_id}}{page}"
     hit = r.get(key)
     if hit is not None:
         return json.loads(hit)
-    rows = database.{name}(shop_id, owner_id, page)
+    rows = database.{name}(tenant_id, owner_id, page)
     r.setex(key, 300, json.dumps(rows))
     return rows
 """

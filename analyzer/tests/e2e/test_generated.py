@@ -75,7 +75,7 @@ def test_the_man_page_and_the_manual_have_every_command_and_option(project: Proj
     lint = subprocess.run(["mandoc", "-Tlint", "-Wwarning"], input=page, capture_output=True, text=True)
     assert [line for line in lint.stdout.splitlines() if "missing date" not in line] == []
     shown = re.sub(".\b", "", subprocess.check_output(["mandoc", "-Tascii"], input=page, text=True))
-    manual = (SOURCE / "docs/commands.md").read_text()
+    manual = "".join((SOURCE / "docs" / name).read_text() for name in ("commands.md", "audit.md"))
 
     commands = re.findall(r"(?m)^  ([a-z]+) ", project.keylint("--help", status=0).stdout)
     assert {"check", "lsp"} <= set(commands)

@@ -85,8 +85,8 @@ def test_hover_shows_the_template(editor: Editor) -> None:
     line = shop.ORDERS.splitlines().index("    hit = r.get(key)")
     hover = editor.hover("orders.py", line, 13)
     assert hover["contents"]["kind"] == "plaintext"
-    assert hover["contents"]["value"].startswith("shop:{shop_id}:orders:v1:{customer_id}:{status}\n")
-    assert "ttl: 300" in hover["contents"]["value"]
+    assert hover["contents"]["value"].startswith("shop:{tenant_id}:orders:v1:{customer_id}:{status}\n")
+    assert "ttl: 5m" in hover["contents"]["value"]
     assert editor.hover("keys.py", 1, 20)["contents"] == hover["contents"]
     assert editor.hover("orders.py", 0, 0) is editor.hover("orders.py", 10**9, -1) is None
     assert editor.hover("unopened.py", 0, 0) is None

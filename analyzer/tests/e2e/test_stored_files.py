@@ -24,7 +24,7 @@ def contents(project: Project) -> dict[Path, bytes]:
 
 
 def test_init_declares_what_the_keys_show_and_never_overwrites(project: Project) -> None:
-    project.write({f"app/{name}.py": shop.cached(name) for name in NAMES})
+    project.write({f"app/{name}.py": shop.cached(name).replace("tenant_id", "shop_id") for name in NAMES})
     said = keylint("init", cwd=project.root / "app", status=0).stdout
     assert "`shop_id` is in 4 of 4 keys" in said
     written = (project.root / "keylint.json").read_text()
@@ -73,6 +73,18 @@ def test_the_baseline_accepts_each_old_fault_once(project: Project) -> None:
     assert [each["file"] for each in project.json("check", status=1)["findings"]] == ["a_copy.py"]
     project.write({"a_copy.py": "", "carts.py": faulty.replace("page", "page, sort")})
     assert [each["inputs"] for each in project.json("check", status=1)["findings"]] == [["page", "sort"]]
+
+
+def test_fixing_one_fault_of_a_key_leaves_its_others_accepted(project: Project) -> None:
+    text = shop.cached("carts", faulty=True).replace(":v1:", ":").replace("tenant_id", "region")
+    project.write({"carts.py": text})
+    assert "accepts 3 findings" in project.keylint("baseline", status=0).stdout
+    for fault, repair in (("shop:", "shop:v1:"), ("{owner_id}", "{owner_id}:{page}")):
+        text = text.replace(fault, repair)
+        project.write({"carts.py": text})
+        project.keylint(status=0)
+    project.write({"carts.py": text.replace(":carts:", ":tills:")})
+    project.keylint(status=1)
 
 
 def test_prune_drops_what_is_fixed_and_accepts_nothing(project: Project) -> None:
