@@ -163,9 +163,10 @@ static Value *call_closure(Machine *m, Value *callee, Call *call)
     if (closure.row)
         return invoke(m, &closure, call);
     const Function *function = closure.function = best_overload(closure.function, call);
-    Value *getter = function->parent || (closure.self && closure.self->kind != V_CLASS)
-                        ? NULL
-                        : ambient_getter(m, function->qualified, function->owner_name, call);
+    Value *getter =
+        function->parent || !function->qualified || (closure.self && closure.self->kind != V_CLASS)
+            ? NULL
+            : ambient_getter(m, function->qualified, function->owner_name, call);
     if (getter)
         return typed(m, getter, function->result, function->unit);
     bool followed = closure.is_followed || is_followed(m, function, call);

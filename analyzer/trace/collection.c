@@ -336,7 +336,7 @@ Value *with_more(Machine *m, Value *collection, Value *item)
 {
     collection = opened(m, collection, V_LIST);
     ValueList items = kids_of(collection);
-    if (collection->kind == V_MAP && is_plain_item(item))
+    if (collection->kind == V_MAP && is_plain_item(item) && item->kind != V_PAIR)
         item = VALUE(m, V_PAIR, NULL, number_value(m, items.count), item);
     PUSH(m->arena, items, item);
     Value *longer = value_rebuilt(m, collection, items.count, items.items);

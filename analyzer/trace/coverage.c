@@ -61,6 +61,13 @@ static void cover_field(Coverage *c, Value *field)
                         !is_bag(m, field) && !word_in(word_last(field->name), "name");
 }
 
+/* Knowing how a test of a call came out says nothing of the call's arguments. */
+static void cover_subject(Coverage *c, Value *subject)
+{
+    if (!(subject->flags & HAS_SOURCE))
+        cover(c, subject);
+}
+
 /* A test that shapes the key tells calls apart as far as its outcome goes. */
 static void cover_test(Coverage *c, Value *test, Truth truth)
 {
@@ -75,11 +82,12 @@ static void cover_test(Coverage *c, Value *test, Truth truth)
         bool is_presence = test->op == OP_EQUAL && test->kids[1]->kind == V_NULL;
         for (uint32_t i = 0; i < 2 && !(is_presence && truth == NO); i++)
             if (is_constant(test->kids[1 - i]))
-                cover(c, test->kids[i]->kind == V_LENGTH && test->kids[1 - i]->number <= 1 && truth != YES
-                             ? test->kids[i]->kids[0]
-                             : test->kids[i]);
+                cover_subject(c, test->kids[i]->kind == V_LENGTH && test->kids[1 - i]->number <= 1 &&
+                                         truth != YES
+                                     ? test->kids[i]->kids[0]
+                                     : test->kids[i]);
     } else if (truth != YES || (!is_text(test) && !test->tenant && test->kind != V_LENGTH)) {
-        cover(c, test->kind == V_LENGTH ? test->kids[0] : test);
+        cover_subject(c, test->kind == V_LENGTH ? test->kids[0] : test);
     }
 }
 
@@ -336,7 +344,7 @@ static void cover_guards(Coverage *c, const Guard *guard, const Guard *end, bool
         bool fixes = is_equality ? guard->holds
                                  : test->kind != V_OPERATION && test->kind != V_CHOICE &&
                                        test->kind != V_CALL && test->kind != V_LOSSY && !guard->holds;
-        if ((fixes || !only_fixing) && !(test->flags & HAS_HIT) && !test->tenant)
+        if ((fixes || !only_fixing) && !(test->flags & (HAS_HIT | HAS_SOURCE)) && !test->tenant)
             cover_test(c, test, guard->holds ? YES : NO);
         else if (!only_fixing)
             map_add(c->m->arena, &c->tested, key_of(test));

@@ -307,9 +307,11 @@ static Value *resolved_receiver(Machine *m, Value *receiver, Call *call)
         receiver = module_value(m, receiver, call->name);
     if (is_sought && receiver->class_ && receiver->class_->kind == V_LAZY && is_symbolic(receiver))
         receiver = instance_of(m, receiver, force(m, receiver->class_));
+    bool is_own_field =
+        receiver->kind == V_FIELD && (receiver->flags & IS_PENDING) && class_of(m, receiver->kids[0], false);
     bool is_lead = receiver->kind == V_CALL && knowledge_lead(m->knowledge, m->language, receiver->name);
     if ((receiver->flags & HAS_PENDING) && is_symbolic(receiver) && may_reach_cache(m, call) &&
-        (is_sought || is_lead))
+        (is_sought || is_lead || is_own_field))
         PUSH(m->arena, m->receivers, receiver);
     return receiver;
 }

@@ -37,7 +37,7 @@ static const struct {
      "prisma knex pg wpdb router bus dispatcher clock signal executor serializer codec driver backend "
      "adapter "
      "container server stmt sock socket fd pipeline pipe registry renderer mapper helper cls"},
-    {NAMES_CONTEXT, "ctx context request req session app application options opts state info event c self "
+    {NAMES_CONTEXT, "ctx context request req session app application options opts info event c self "
                     "this parent root sender view priv privdata userdata"},
     {NAMES_SETTING, "config cfg conf configuration settings env environment prefix namespace secret endpoint "
                     "dsn dir"},

@@ -29,7 +29,8 @@ static void measure(Template template, Measure *total)
         total->literal_bytes += part->kind == PART_LITERAL ? sym_length(part->text) : 0;
         total->holes += part->kind == PART_HOLE || part->kind == PART_UNKNOWN;
         total->pieces += (part->flags & PT_PIECE) != 0;
-        measure(part->inner, total);
+        if (!(part->flags & PT_SELF_DELIMITING))
+            measure(part->inner, total);
     }
 }
 

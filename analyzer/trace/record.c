@@ -122,6 +122,23 @@ static bool is_abstract(const Value *value, int depth)
     return value->flags & IS_ABSTRACT;
 }
 
+static bool has_tenant_trait(const Value *value, int depth)
+{
+    for (uint32_t i = 0; i < value->count && depth && !(value->flags & IS_INPUT); i++)
+        if (has_tenant_trait(value->kids[i], depth - 1))
+            return true;
+    return value->tenant || (value->flags & OF_TENANT);
+}
+
+/* The key has something of the tenant, such as its plan, and the value depends on the tenant through that
+ * alone. */
+static bool needs_only_its_trait(Machine *m, const Event *event)
+{
+    const Event *write = event->access == ACCESS_WRITE ? event : event->partner;
+    return write && write->fills && has_tenant_trait(event->key, 4) && has_tenant_trait(write->value, 6) &&
+           !only_tenants(m, uncovered_inputs(m, write, write, NULL).sure).count;
+}
+
 static Traced traced_here(const Recorder *r)
 {
     Machine *m = r->m;
@@ -155,7 +172,8 @@ static Traced traced_here(const Recorder *r)
         .guarded = is_guarded(r),
     };
     Operation *operation = &traced.operation;
-    operation->tenant_absent = !template_find(key.parts, PT_TENANT) && assumes_no_tenant(m);
+    operation->tenant_absent =
+        !template_find(key.parts, PT_TENANT) && (assumes_no_tenant(m) || needs_only_its_trait(m, event));
     if (event->access == ACCESS_WRITE)
         describe_write(m, event, effective_ttl(r), operation);
     else if (event->access == ACCESS_READ)

@@ -517,7 +517,7 @@ uint32_t length_guard_of(Machine *m, Value *key)
         Value *length = test->kids[guard->holds ? 0 : 1];
         const Value *limit = test->kids[guard->holds ? 1 : 0];
         if (length->kind == V_LENGTH && limit->kind == V_NUMBER && limit->number > 1 && limit->number < 1e6 &&
-            bare(refined(m, length->kids[0]))->id == bare(refined(m, key))->id)
+            template_shape(spell(m, length->kids[0]).parts) == template_shape(spell(m, key).parts))
             longest = (uint32_t)limit->number - guard->holds;
     }
     return longest;

@@ -141,9 +141,11 @@ static Value *with_callbacks(Machine *m, const Call *call, Value *result)
 Value *touched(Machine *m, Value *old, void *context)
 {
     Value *call = context;
+    if (old->kind == V_MAP && (old->flags & HAS_HIT))
+        old = map_of(m, (ValueList){0});
     if (old->kind == V_LIST || old->kind == V_MAP)
         return with_more(m, old, VALUE(m, V_TOUCH, NULL, call));
-    if (old->kind <= V_NUMBER || (old->kind == V_STRING && !sym_length(old->name)))
+    if (old->kind <= V_NUMBER || (old->kind == V_STRING && !sym_length(old->name)) || (old->flags & HAS_HIT))
         return call;
     Value *changed = VALUE(m, V_ABSORBED, NULL, old, call);
     changed->type = old->type;
@@ -240,12 +242,14 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
     ValueList kids = {0};
     PUSH(m->arena, kids, call->receiver ? call->receiver : callee);
     EACH(each, call->arguments) {
+        bool is_stale = each->value->kind == V_POINTER && (frozen(m, each->value)->flags & HAS_HIT);
+        if (is_stale || is_for_result(m, each))
+            continue;
         serve(m, each->value);
-        if (!is_for_result(m, each))
-            PUSH(m->arena, kids,
-                 each->name && each->name != SYM("**")
-                     ? VALUE(m, V_PAIR, NULL, string_value(m, each->name), each->value)
-                     : each->value);
+        PUSH(m->arena, kids,
+             each->name && each->name != SYM("**")
+                 ? VALUE(m, V_PAIR, NULL, string_value(m, each->name), each->value)
+                 : each->value);
     }
     result = unique(m, value_new(m, V_CALL, call->name, kids.count, kids.items));
     if (result->kind != V_CALL)
