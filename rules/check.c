@@ -209,6 +209,13 @@ const char *place_text(Check *check, Location at)
     return TEXT(check, "%s:%u", at.file->path, source_position(at.file, at.span.start).line);
 }
 
+const char *place_from(Check *check, Location at, Location from)
+{
+    if (at.file != from.file)
+        return place_text(check, at);
+    return TEXT(check, "line %u", source_position(at.file, at.span.start).line);
+}
+
 const char *help_use(Check *check, const Operation *operation, const char *key)
 {
     if (!operation->built.file)

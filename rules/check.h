@@ -65,6 +65,8 @@ const char *printed_key(Check *check, Template key);
 const char *part_text(Check *check, const Part *part);
 /* `src/keys.c:8`. */
 const char *place_text(Check *check, Location at);
+/* `line 8` when `from` is in the same file. */
+const char *place_from(Check *check, Location at, Location from);
 /* "use KEY (built at src/keys.c:8)". */
 const char *help_use(Check *check, const Operation *operation, const char *key);
 /* The key as its caller spells it, without the client's prefix. */

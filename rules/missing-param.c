@@ -88,12 +88,13 @@ void judge_missing_param(Check *check, const Operation *operation)
 
     Finding *finding = report_key(check, operation, proven ? LEVEL_ERROR : LEVEL_WARNING,
                                   message_for(check, missing.inputs, proven));
-    const char *stored = TEXT(check, "changes the value stored at %s", place_text(check, operation->site.at));
     const char *key = own_key_text(check, operation);
     EACH(input, missing.inputs) {
         PUSH(check->arena, finding->inputs, input->name);
         add_step(check, finding, input->source, "this input");
-        add_step(check, finding, input->use, stored);
+        add_step(
+            check, finding, input->use,
+            TEXT(check, "changes the value stored at %s", place_from(check, operation->site.at, input->use)));
         key = TEXT(check, "%s%c{%s}", key, delimiter_of(check, operation), input->name);
     }
     finding->consequence = TEXT(check, "two calls that differ only in %s get the same answer",

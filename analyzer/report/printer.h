@@ -18,6 +18,9 @@ const char *printer_path(Printer *printer, const SourceFile *file);
 /* `path:line`. */
 const char *printer_place(Printer *printer, Location at);
 
+/* The report's findings, with the places in their sentences spelt as printer_place() spells them. */
+FindingList findings_relocated(Printer *printer);
+
 typedef struct {
     Position start, end; /* `end` is exclusive; all is zero for nowhere */
 } Region;

@@ -38,6 +38,9 @@ void report_print(Buffer *out, const Report *report, Subject subject, const Form
     const char *from = current ? current : repository_of(&arena, report->root);
     Printer printer = {.out = out, .arena = &arena, .report = report, .style = style};
     printer.from = from ? from : report->root;
+    Report relocated = *report;
+    relocated.findings = findings_relocated(&printer);
+    printer.report = &relocated;
     buffer_puts(out, "");
     (subject == SUBJECT_KEYS ? format->keys : format->findings)(&printer);
     free(current);

@@ -9,18 +9,21 @@ from typing import Any
 from urllib.parse import unquote
 
 import pytest
-from harness import SOURCE, Project
+from harness import SOURCE, Project, keylint
 
 DEMO = SOURCE / "testdata" / "demo"
 FORMATS = ["json", "sarif", "github", "gitlab"]
-# Of one, two and four bytes; the last takes two UTF-16 units.
-LETTERS = "é日𐐨"
+NAME_LETTERS = "é日"
+# The last takes two UTF-16 units.
+LETTERS = NAME_LETTERS + "🔑"
 
 Form = Callable[[str, str], bytes]
 
 
 def commented(path: str, text: str, comment: str) -> str:
     """Puts the comment before each indented line's code, or in Python after it."""
+    if path.endswith(".json"):
+        return text
     if path.endswith(".py"):
         return re.sub(r"(?m)^( +\w.*)$", rf"\1  # {comment}", text)
     return re.sub(r"(?m)^([ \t]+)(?=\S)", rf"\1/* {comment} */ ", text)
@@ -28,7 +31,7 @@ def commented(path: str, text: str, comment: str) -> str:
 
 def renamed(text: str) -> str:
     """Renames variables that stand before a cache call on its line."""
-    return re.sub(r"\b(hit|cents|next|(?<=\$)json)\b", rf"\1{LETTERS}", text)
+    return re.sub(r"\b(hit|cents|next|(?<=\$)json)\b", rf"\1{NAME_LETTERS}", text)
 
 
 FORMS: dict[str, Form] = {
@@ -49,8 +52,7 @@ def save_demo(project: Project, form: Form, folder: str = "") -> None:
         path = str(source.relative_to(DEMO))
         project.write({folder + path: form(path, source.read_text())})
     settings = json.dumps(json.loads((DEMO / "keylint.json").read_text()), indent=4)
-    # JSON has no comments.
-    project.write({"keylint.json": form("", settings) if b"/*" not in form("", settings) else settings})
+    project.write({"keylint.json": settings if form is FORMS["utf-16"] else form("keylint.json", settings)})
 
 
 def line_of(path: Path, number: int) -> str:
@@ -64,7 +66,7 @@ def line_of(path: Path, number: int) -> str:
 def marked(root: Path, place: Any) -> str:
     """The text at a place of the JSON format, as the clean file has it."""
     end = place["end_column"] - 1 if place["end_line"] == place["line"] else None
-    return line_of(root / place["file"], place["line"])[place["column"] - 1 : end].replace(LETTERS, "")
+    return line_of(root / place["file"], place["line"])[place["column"] - 1 : end].replace(NAME_LETTERS, "")
 
 
 def facts(project: Project) -> list[Any]:
@@ -119,3 +121,15 @@ def test_a_folder_may_have_any_name(project: Project, tmp_path: Path, clean: lis
     save_demo(project, lambda _, text: text.encode(), folder=f"shop (new), {LETTERS}/")
     assert facts(project) == clean
     assert_formats_agree(project, tmp_path)
+
+
+def test_a_configuration_in_utf16_is_refused_with_the_cure(project: Project) -> None:
+    project.write({"app.py": "", "keylint.json": "{}".encode("utf-16")})
+    assert "save the file as UTF-8" in project.keylint("check", status=2).stderr
+
+
+def test_a_place_in_a_sentence_starts_where_other_paths_do(project: Project) -> None:
+    save_demo(project, lambda _, text: text.encode())
+    text = keylint("check", "..", "--select", "missing-param", cwd=project.root / "admin", status=1).stdout
+    assert "--> ../api/orders.c:" in text
+    assert "(built at ../api/keys.c:" in text

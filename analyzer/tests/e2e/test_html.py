@@ -76,7 +76,7 @@ def test_families_can_be_searched(demo: Project, show: Show) -> None:
     expect(page.get_by_role("cell")).to_contain_text(["redis", "shop_id", "v1", "5m", "api/orders.c:10"])
     page.get_by_role("searchbox").fill("")
     page.get_by_role("combobox", name="Backend").select_option("memcached")
-    expect(page.get_by_role("rowheader")).to_have_text(["customer:{shop_id}:{customer_id}"])
+    expect(page.get_by_role("rowheader")).to_have_text(["invoice:v1:{number}"])
 
 
 def test_the_page_fits_a_phone_and_follows_the_colour_scheme(demo: Project, show: Show) -> None:

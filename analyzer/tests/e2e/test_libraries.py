@@ -12,7 +12,7 @@ SAMPLES = sorted(path for path in (SOURCE / "testdata" / "libraries").iterdir() 
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_sample(project: Project, sample: Path) -> None:
     expected = {
-        (number, *operation.split())
+        (number, *re.split(r"(?<!,) ", operation))
         for number, line in enumerate(sample.read_text().splitlines(), start=1)
         for comment in re.findall(r"//= (.*)", line)
         for operation in comment.split(" | ")
