@@ -7,6 +7,9 @@
 
 void add_step(Check *check, Finding *finding, Location at, const char *label)
 {
+    EACH(step, finding->trace)
+        if (step->at.file == at.file && step->at.span.start == at.span.start && !strcmp(step->label, label))
+            return;
     if (at.file)
         PUSH(check->arena, finding->trace, (Step){at, label});
 }
