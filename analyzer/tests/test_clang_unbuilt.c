@@ -70,7 +70,8 @@ static const char UNBUILT_CXX[] =
     "  if (auto hit = redis.get(key)) return *hit;\n"
     "  for (const auto &tag : request.tags()) redis.hget(key, \"t:\" + tag);\n"
     "  use(json::parse(key).get<int>(), reinterpret_cast<const char *>(request.data));\n"
-    "  return std::string(request.name()); }\n";
+    "  return std::string(request.name()); }\n"
+    "void drop(pb::Store &store, int id) { store.del(id); }\n";
 
 START_TEST(repairs_cxx)
 {

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/words.h"
 #include "frontend/clang/plan.h"
 #include "project/cache.h"
 
@@ -104,19 +105,55 @@ static SymList system_arguments(const Plan *plan, SymList arguments)
     return kept;
 }
 
+/* A network program has read nearly all of these by the time that it gets to its own code. */
+static const char NETWORK_INCLUDES[] = "#include <errno.h>\n#include <netinet/in.h>\n#include <stdint.h>\n"
+                                       "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+                                       "#include <sys/socket.h>\n#include <sys/types.h>\n#include <time.h>\n#include <unistd.h>\n";
+
+static bool includes_anywhere(const Plan *plan, Sym name)
+{
+    EACH(outline, plan->outlines)
+        EACH(include, (*outline)->includes)
+            if (include->name == name)
+                return !map_find(&plan->found_in_project, KEY_OF(name));
+    return false;
+}
+
+/* A macro such as `_GNU_SOURCE` must be defined before any system header is read. */
+static bool chooses_features(const Plan *plan)
+{
+    EACH(outline, plan->outlines)
+        EACH(definition, (*outline)->definitions)
+            if (*definition->name == '_' && name_has_word(definition->name, "source"))
+                return true;
+    return false;
+}
+
+static Sym preamble_text(const Plan *plan)
+{
+    if (plan->given.listed && !plan->job.is_cxx && chooses_features(plan))
+        return SYM("");
+    SymList libraries = shared_library_includes(plan);
+    Sym text = SYM("");
+    if (plan->job.is_cxx)
+        text = sym(STANDARD_CXX_INCLUDES);
+    else if (libraries.count || includes_anywhere(plan, SYM("sys/socket.h")))
+        text = sym(NETWORK_INCLUDES);
+    EACH(name, libraries) {
+        text = sym_printf("%s#include <%s>\n", text, *name);
+        program_depend(plan->program, plan->file, path_join(plan->arena, "/usr/include", *name));
+    }
+    return text;
+}
+
 static void plan_preamble(Plan *plan, SymList arguments)
 {
     Preamble *preamble = &plan->job.preamble;
-    preamble->path = preamble->text = SYM("");
     const char *folder = program_cache_folder(plan->program);
-    SymList libraries = folder ? shared_library_includes(plan) : (SymList){0};
-    if (!folder || (!plan->job.is_cxx && !libraries.count))
+    preamble->path = SYM("");
+    preamble->text = folder ? preamble_text(plan) : SYM("");
+    if (!*preamble->text)
         return;
-    preamble->text = plan->job.is_cxx ? sym(STANDARD_CXX_INCLUDES) : SYM("");
-    EACH(name, libraries) {
-        preamble->text = sym_printf("%s#include <%s>\n", preamble->text, *name);
-        program_depend(plan->program, plan->file, path_join(plan->arena, "/usr/include", *name));
-    }
     preamble->arguments = system_arguments(plan, arguments);
     uint64_t key = hash_mix(sym_hash(preamble->text), sym_hash(plan->job.library));
     EACH(flag, preamble->arguments)

@@ -193,6 +193,16 @@ static bool is_used_between(const Token *name, const Token *from, const Token *e
     return from < end;
 }
 
+/* It returns or joins text, or prints into a buffer. */
+static bool writes_text(const Scan *scan, const Arm *arm)
+{
+    for (const Token *at = token_at(scan->tokens, arm->body.start); at->start < arm->body.end; at++)
+        if (token_in(at, " return += << ") || has_word(at, "append snprintf sprintf asprintf psprintf strcat strlcat strcpy format") ||
+            (token_is(at, "=") && at[1].kind == TOKEN_STRING))
+            return !token_is(at, "return") || has_string(scan, arm);
+    return has_string(scan, arm) && !token_in(token_at(scan->tokens, arm->guard->start) - 1, " ; { } ");
+}
+
 static void judge_function_arms(Scan *scan, const Token *end)
 {
     if (scan->first_arm == scan->outline->arms.count)
@@ -207,7 +217,7 @@ static void judge_function_arms(Scan *scan, const Token *end)
     for (uint32_t i = scan->first_arm; i < scan->outline->arms.count; i++) {
         Arm *arm = scan->outline->arms.items[i];
         const Token *name = key_name_in(scan, arm, &given_to_client);
-        if (has_word(scan->function_name, KEY_WORDS) ||
+        if ((has_word(scan->function_name, KEY_WORDS) && writes_text(scan, arm)) ||
             (name && is_used_between(name, token_at(scan->tokens, arm->body.end), end)))
             arm->key_subject = token_sym(scan->function_name);
     }

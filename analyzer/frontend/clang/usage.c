@@ -54,9 +54,12 @@ static bool is_used_as_type(const Token *before, const Token *after, bool looks_
         return false;
     if (token_in(next, " ) , > >> "))
         return true;
-    return token_is_identifier(next) && token_in(next + 1, " = ; , [ ( : ") &&
-           (token_in(before, " ; { } ") || token_starts_declaration(before) ||
-            (token_is(before, "(") && token_in(next + 1, " = : ")));
+    if (!token_is_identifier(next) || !token_in(next + 1, " = ; , [ ( ) : "))
+        return false;
+    /* Between parentheses it may be a product, which is spaced evenly and tends to have a constant. */
+    bool is_uneven = (token_end(after - 1) == after->start) != (token_end(next - 1) == next->start);
+    return token_in(before, " ; { } : ") || token_starts_declaration(before) ||
+           (token_in(before, " ( , ") && (is_uneven || !looks_constant));
 }
 
 static StandInKind kind_by_use(const Parse *parse, const Token *first, const Token *last, const Token *after)
