@@ -68,7 +68,8 @@ START_TEST(lowers_c)
 }
 
 static const char CXX_HEAD[] =
-    "#include <chrono>\n#include <map>\n#include <memory>\n#include <optional>\n#include <sstream>\n"
+    "#include <array>\n#include <chrono>\n#include <map>\n#include <memory>\n#include <optional>\n#include "
+    "<sstream>\n"
     "#include <vector>\nusing namespace std::literals;\n"
     "#define PARAMETERS int n, std::string s, std::map<std::string, int> m, std::optional<std::string> o\n"
     "namespace app { inline namespace v1 { struct Key { Key(int); Key &operator<<(int); static int made; }; "
@@ -85,6 +86,9 @@ static const Example CXX_EXAMPLES[] = {
      "(call!new std::ostringstream)) (call (. << (call (. << out) s)) n)"},
     {"wait(2h); wait(std::chrono::seconds(n));",
      "(call std::chrono::hours 2)) (call wait (call!new std::chrono::seconds n))"},
+    {"auto h = std::chrono::duration_cast<std::chrono::hours>(5min);",
+     "(call std::chrono::hours (call std::chrono::minutes 5))"},
+    {"std::array<char, 8> key{};", "(declare key \"\")"},
     {"app::Key k = n; k << app::Key::made;", "(call!new app::Key n)) (call (. << k) (. made app::Key))"},
     {"auto k = std::make_unique<app::Key>(1); *k << 2;", "(call!new app::Key 1)) (call (. << k) 2)"},
     {"if (o.has_value()) s = *o; o = std::nullopt; s = o.value_or(s);",

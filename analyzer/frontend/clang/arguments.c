@@ -106,9 +106,10 @@ static SymList system_arguments(const Plan *plan, SymList arguments)
 }
 
 /* A network program has read nearly all of these by the time that it gets to its own code. */
-static const char NETWORK_INCLUDES[] = "#include <errno.h>\n#include <netinet/in.h>\n#include <stdint.h>\n"
-                                       "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
-                                       "#include <sys/socket.h>\n#include <sys/types.h>\n#include <time.h>\n#include <unistd.h>\n";
+static const char NETWORK_INCLUDES[] =
+    "#include <errno.h>\n#include <netinet/in.h>\n#include <stdint.h>\n"
+    "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+    "#include <sys/socket.h>\n#include <sys/types.h>\n#include <time.h>\n#include <unistd.h>\n";
 
 static bool includes_anywhere(const Plan *plan, Sym name)
 {

@@ -169,6 +169,10 @@ static Node *simplify_function(Walker *w, CXCursor cursor, Node *call)
         return c_pair(w, call->span, arguments.items[0], arguments.items[1]);
     if (is_among(name, " std::make_unique std::make_shared ") && call->type && call->type->reference)
         return c_new_object(w, call->span, cx.getCursorType(cursor), arguments);
+    const Token *unit = c_token_from(w, call->kids[0]->span.end) - 2;
+    if (is_among(name, " std::chrono::duration_cast std::chrono::time_point_cast std::chrono::floor ") &&
+        token_in(unit, " microseconds milliseconds seconds minutes hours days weeks "))
+        call->kids[0] = c_name(w, call->kids[0]->span, sym_printf("std::chrono::%s", token_sym(unit)));
     const Token *open =
         name == SYM("std::get") && arguments.count == 1 ? c_token_from(w, call->kids[0]->span.end) - 3 : NULL;
     if (open && token_is(open, "<") && open[1].kind == TOKEN_NUMBER)

@@ -113,7 +113,8 @@ static bool is_key_choice(const Guards *guards, uint32_t source, const Arm *arm)
     Text text = source_text(guards->plan->file);
     const Arm *named = arm->condition ? arm : arm->previous;
     bool tests_version = !named || !named->condition || strpbrk(named->condition, "<>");
-    if (!arm->key_subject || tests_version || any_term_in(arm, &guards->turned_on) || any_term_in(arm, &guards->definitions))
+    if (!arm->key_subject || tests_version || any_term_in(arm, &guards->turned_on) ||
+        any_term_in(arm, &guards->definitions))
         return false;
     return (arm->terms.count || (arm->previous && arm->previous->terms.count)) &&
            (source == 0 || memmem(text.data, text.length, arm->key_subject, sym_length(arm->key_subject)));

@@ -187,7 +187,8 @@ Node *c_initialiser_list(Walker *w, CXCursor cursor, Span span, CXType of)
     if (items.count == 1 && is_same_class(w, of, cx.getCursorType(items.items[0])) &&
         items.items[0].kind != CXCursor_InitListExpr)
         return c_expression(w, items.items[0]);
-    bool has_fields = plain.kind == CXType_Record && !(type && type->kind == T_LIST);
+    bool has_fields =
+        plain.kind == CXType_Record && !(type && (type->kind == T_LIST || type->kind == T_TEXT));
     if (has_fields || (!element.kind && items.count && designation_of(w, items.items[0]).count))
         return c_typed(lower_field_items(w, span, items, of), type);
     Node *list = lower_array_items(w, span, items, element);

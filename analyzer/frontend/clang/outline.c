@@ -197,7 +197,8 @@ static bool is_used_between(const Token *name, const Token *from, const Token *e
 static bool writes_text(const Scan *scan, const Arm *arm)
 {
     for (const Token *at = token_at(scan->tokens, arm->body.start); at->start < arm->body.end; at++)
-        if (token_in(at, " return += << ") || has_word(at, "append snprintf sprintf asprintf psprintf strcat strlcat strcpy format") ||
+        if (token_in(at, " return += << ") ||
+            has_word(at, "append snprintf sprintf asprintf psprintf strcat strlcat strcpy format") ||
             (token_is(at, "=") && at[1].kind == TOKEN_STRING))
             return !token_is(at, "return") || has_string(scan, arm);
     return has_string(scan, arm) && !token_in(token_at(scan->tokens, arm->guard->start) - 1, " ; { } ");

@@ -182,6 +182,13 @@ static Type describe_class(Walker *w, CXType type, CXCursor declaration, Sym ali
             result.element =
                 describe(w, cx.Type_getTemplateArgumentAsType(plain, containers[i].element), depth + 1);
     }
+    if (name == SYM("std::array") && plain.kind == CXType_Record &&
+        is_character(cx.Type_getTemplateArgumentAsType(plain, 0))) {
+        long long size = cx.Type_getSizeOf(plain);
+        return (Type){.kind = T_TEXT,
+                      .flags = TF_BUFFER,
+                      .length = size > 0 && size < STAND_IN_NUMBER ? (uint32_t)size : 0};
+    }
     if (c_project_source(w, declaration)) {
         c_want(w, declaration);
         result.flags |= plain.kind == CXType_Record && is_padded(w, plain) ? TF_PADDED : 0;
