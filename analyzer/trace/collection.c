@@ -3,6 +3,8 @@
 
 /* Objects nested deeper than this are left out of a snapshot. */
 enum { SNAPSHOT_DEPTH = 12 };
+/* Optional, repeated and unknown items beyond this many are lumped together. */
+enum { MOST_VAGUE_ITEMS = 16 };
 /* An unknown index chooses between the items of a table up to this size. */
 enum { LARGEST_TABLE = 24 };
 
@@ -150,6 +152,41 @@ void add_entries(Machine *m, ValueList *entries, Value *collection)
     add_all(m, entries, collection, V_MAP);
 }
 
+static Value *optional(Machine *m, Value *test, Value *item, bool when)
+{
+    test = when ? test : negation(m, test);
+    if (is_optional(item)) {
+        bool first = is_absent(item->kids[2]);
+        test = both(m, test, first ? item->kids[0] : negation(m, item->kids[0]));
+        item = item->kids[first ? 1 : 2];
+    }
+    return choice_of(m, test, item, absent_value(m));
+}
+
+static bool is_named_entry(const Value *item)
+{
+    return item->kind == V_PAIR ? is_constant(item->kids[0]) : is_plain_item(item);
+}
+
+Value *bounded(Machine *m, const Value *like, ValueList items)
+{
+    ValueList kept = {0};
+    ValueList loose = {0};
+    uint32_t vague = 0;
+    EACH(item, items)
+        vague += !is_named_entry(*item);
+    if (vague <= MOST_VAGUE_ITEMS)
+        return value_rebuilt(m, like, items.count, items.items);
+    EACH(item, items)
+        if (is_named_entry(*item) || (item == items.items && (*item)->kind == V_SPREAD))
+            PUSH(m->arena, kept, *item);
+        else
+            PUSH(m->arena, loose, *item);
+    Value *rest = value_new(m, V_OPAQUE, NULL, loose.count, loose.items);
+    PUSH(m->arena, kept, VALUE(m, like->kind == V_MAP ? V_TOUCH : V_SPREAD, NULL, rest));
+    return value_rebuilt(m, like, kept.count, kept.items);
+}
+
 static Value *counterpart(const Value *map, const Value *entry, uint32_t likely)
 {
     for (uint32_t n = 0; n < map->count; n++) {
@@ -168,7 +205,7 @@ static Value *either_entry(Machine *m, Value *test, Value *a, Value *b)
     if (a && b && a->instance == b->instance)
         return a;
     if (either->kind != V_PAIR)
-        return VALUE(m, V_CHOICE, NULL, test, a ? a : none, b ? b : none);
+        return optional(m, test, either, a != NULL);
     return VALUE(m, V_PAIR, NULL, either->kids[0],
                  choice_of(m, test, a ? a->kids[1] : none, b ? b->kids[1] : none));
 }
@@ -183,30 +220,29 @@ static bool all_plain_from(const Value *list, uint32_t start)
 
 Value *choice_of_collections(Machine *m, Value *test, Value *a, Value *b)
 {
-    if ((a->flags ^ b->flags) & (IS_UPDATED | IS_TUPLE))
+    if (((a->flags ^ b->flags) & (IS_UPDATED | IS_TUPLE)) || m->steps > MAX_STEPS)
         return NULL;
     ValueList items = {0};
     uint32_t shared = shared_start(kids_of(a), kids_of(b));
     bool in_step = a->count == b->count && all_plain_from(a, shared) && all_plain_from(b, shared);
-    m->steps += (a->count + b->count) / 4;
+    m->steps += (a->count - shared) * (b->count - shared) / 64;
     for (uint32_t i = 0; i < a->count; i++) {
         Value *item = a->kids[i];
         if (i >= shared && a->kind == V_MAP)
             item = either_entry(m, test, item, counterpart(b, item, i));
         else if (i >= shared)
-            item = in_step ? choice_of(m, test, item, b->kids[i])
-                           : VALUE(m, V_CHOICE, NULL, test, item, absent_value(m));
+            item = in_step ? choice_of(m, test, item, b->kids[i]) : optional(m, test, item, true);
         PUSH(m->arena, items, item);
     }
     for (uint32_t i = shared; i < b->count; i++) {
         if (a->kind == V_MAP && !counterpart(a, b->kids[i], i))
             PUSH(m->arena, items, either_entry(m, test, NULL, b->kids[i]));
         else if (a->kind == V_LIST && !in_step)
-            PUSH(m->arena, items, VALUE(m, V_CHOICE, NULL, test, absent_value(m), b->kids[i]));
+            PUSH(m->arena, items, optional(m, test, b->kids[i], false));
     }
     if ((a->flags & IS_UPDATED) && !shared)
         return NULL;
-    return value_rebuilt(m, a, items.count, items.items);
+    return bounded(m, a, items);
 }
 
 static Value *entry_at(Machine *m, const Value *map, uint32_t end, Value *key);
@@ -339,7 +375,7 @@ Value *with_more(Machine *m, Value *collection, Value *item)
     if (collection->kind == V_MAP && is_plain_item(item) && item->kind != V_PAIR)
         item = VALUE(m, V_PAIR, NULL, number_value(m, items.count), item);
     PUSH(m->arena, items, item);
-    Value *longer = value_rebuilt(m, collection, items.count, items.items);
+    Value *longer = bounded(m, collection, items);
     longer->flags &= ~(uint32_t)IS_SORTED;
     return longer;
 }
@@ -376,7 +412,7 @@ Value *with_item(Machine *m, Value *collection, Value *key, Value *item)
     }
     if (pair)
         PUSH(m->arena, entries, pair);
-    return value_rebuilt(m, map, entries.count, entries.items);
+    return bounded(m, map, entries);
 }
 
 Value *own_field(Machine *m, Value *object, Sym name)

@@ -9,17 +9,17 @@ enum { KEY_DEPTH = 10, CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
 
 typedef struct {
     Machine *m;
-    Arena *arena;
     Purpose purpose;
     int depth;
-    Map seen;
-    bool grew;
+    Map seen, listed;
+    SymList names;
 } Demand;
 
 static void want(Demand *d, Sym name)
 {
-    if (name && *name)
-        d->grew |= map_add(d->arena, d->m->demanded, KEY_OF(last_component(name)));
+    name = last_component(name);
+    if (*name && !map_find(d->m->demanded, KEY_OF(name)) && map_add(d->m->arena, &d->listed, KEY_OF(name)))
+        PUSH(d->m->arena, d->names, name);
 }
 
 static int lazy_depth(const Value *value)
@@ -88,9 +88,9 @@ static void demand(Demand *d, Value *value, Purpose purpose, int depth)
         visit(d, value);
 }
 
-bool demand_more(Machine *m, Arena *arena)
+SymList further_demands(Machine *m, bool for_values)
 {
-    Demand d = {.m = m, .arena = arena};
+    Demand d = {.m = m};
     EACH(receiver, m->receivers)
         demand(&d, *receiver, FOR_CLIENT, CLIENT_DEPTH);
     EACH(each, m->events) {
@@ -103,8 +103,8 @@ bool demand_more(Machine *m, Arena *arena)
         demand(&d, event->ttl, FOR_KEY, 0);
         if (event->value && payload_of(event->value)->kind == V_LAZY)
             want_lazy(&d, payload_of(event->value));
-        if (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH)
+        if (for_values && (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH))
             demand(&d, event->value, FOR_VALUE, event->fills ? FILL_DEPTH : VALUE_DEPTH);
     }
-    return d.grew;
+    return d.names;
 }

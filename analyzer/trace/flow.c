@@ -68,7 +68,7 @@ void join_rewind(Machine *m, const Join *join)
 {
     undo(m, join->mark);
     m->guards = join->guards;
-    m->dead = false;
+    m->dead = m->steps > MAX_STEPS;
 }
 
 /* What holds on the arm and not at the join; NULL when nothing does. */
@@ -187,7 +187,7 @@ Value *branch_on(Machine *m, Value *condition, Branch *branch, void *context)
     for (int taken = 1; taken >= 0; taken--) {
         join_rewind(m, &join);
         assume(m, test, taken, GUARD_BRANCH);
-        Value *result = branch(m, taken, context);
+        Value *result = m->dead ? NULL : branch(m, taken, context);
         join_arrive(m, &join, result);
     }
     return join_close(m, &join);
@@ -210,7 +210,7 @@ Value *each_arm(Machine *m, Value *value, Action *action, void *context)
     value = refined(m, value);
     if (value->kind != V_CHOICE)
         return action(m, value, context);
-    if (value->arms > MAX_ARMS)
+    if (value->arms > (value->flags & HAS_OBJECT ? MAX_ARMS : MAX_ARMS / 4))
         return action(m, VALUE(m, V_OPAQUE, NULL, value), context);
     if (value->kids[1]->kind == V_NULL || value->kids[2]->kind == V_NULL)
         return each_arm(m, value->kids[value->kids[1]->kind == V_NULL ? 2 : 1], action, context);

@@ -3,7 +3,7 @@
 #include "trace/machine.h"
 
 /* The most times that nested loops together run a body. */
-enum { MOST_UNROLLED = 48 };
+enum { MOST_UNROLLED = 48, COST_OF_VAGUE_ITEM = 6 };
 
 static bool mixes_bits(const Value *value, int depth)
 {
@@ -51,7 +51,9 @@ static Value *generalised(Machine *m, Value *old, Value *value, Value *collectio
 
 static Value *repeated(Machine *m, Value *item, Value *collection)
 {
-    return VALUE(m, V_REPEAT, NULL, item, collection);
+    bool is_nested = item->kind == V_REPEAT && (item->kids[0]->kind == V_REPEAT || !is_text(item->kids[0]));
+    return is_nested && !(collection->flags & IS_UNORDERED) ? item
+                                                            : VALUE(m, V_REPEAT, NULL, item, collection);
 }
 
 static Value *generalised_collection(Machine *m, Value *old, Value *value, Value *collection)
@@ -181,13 +183,14 @@ void iterate(Machine *m, Value *collection, Visit *visit, void *context)
     ValueList items = {0};
     (inside->kind == V_MAP ? add_entries : add_items)(m, &items, inside);
     uint32_t outer = m->unrolled;
-    if (items.count * MAX(outer, 1) > MOST_UNROLLED && items.count > 1)
-        items =
-            (ValueList){(Value **)arena_copy(
-                            m->arena, &(Value *){VALUE(m, V_SPREAD, NULL, VALUE(m, V_OPAQUE, NULL, inside))},
-                            sizeof(Value *)),
-                        1, 1};
-    m->unrolled = MAX(outer, 1) * MAX(items.count, 1);
+    uint32_t cost = 0;
+    EACH(item, items)
+        cost += is_plain_item(*item) ? 1 : COST_OF_VAGUE_ITEM;
+    if (cost * MAX(outer, 1) > MOST_UNROLLED && items.count > 1) {
+        items = (ValueList){0};
+        PUSH(m->arena, items, VALUE(m, V_SPREAD, NULL, VALUE(m, V_OPAQUE, NULL, inside)));
+    }
+    m->unrolled = MAX(outer, 1) * MAX(MIN(cost, 4 * items.count), 1);
     for (uint32_t i = 0; i < items.count; i++)
         visit_item(m, (Visiting){items.items[i], number_value(m, i), visit, context, inside});
     m->unrolled = outer;

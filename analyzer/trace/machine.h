@@ -16,7 +16,7 @@
 /* Calls deeper than this are not followed. */
 enum { MAX_CALL_DEPTH = 24 };
 /* Past either of these a run stops, and its function is `not-analysed`. */
-enum { MAX_STEPS = 1500000, MAX_EVALUATION_DEPTH = MAX_NESTING + 500 };
+enum { MAX_STEPS = 1000000, MAX_EVALUATION_DEPTH = MAX_NESTING + 500 };
 
 typedef struct Frame Frame;
 
@@ -190,7 +190,7 @@ struct Machine {
     const Settings *settings;
     Language language;
     const Function *root;
-    Map *demanded; /* names; kept from one run of a root to the next */
+    Map *demanded; /* names */
 
     Frame *frame;
     Scope *scope;
@@ -272,6 +272,8 @@ Value *map_of(Machine *m, ValueList entries);
 Value *fresh(Machine *m, Value *collection);
 void add_items(Machine *m, ValueList *items, Value *collection);
 void add_entries(Machine *m, ValueList *entries, Value *collection);
+/* A list or map like `like` with these items, the vaguer of which are lumped together when there are many. */
+Value *bounded(Machine *m, const Value *like, ValueList items);
 bool is_plain_item(const Value *item);
 Value *choice_of_collections(Machine *m, Value *test, Value *a, Value *b);
 /* Absent when it has no such item. */

@@ -81,10 +81,10 @@ static Sym loader_of(const Value *value, int depth)
         Sym base = value->op || value->kids[0]->count ? value_name(value->kids[0]) : SYM("");
         return *base && base != value->name ? sym_printf("%s.%s", base, value->name) : value->name;
     }
-    Sym found = NULL;
-    for (uint32_t i = value->kind == V_CHOICE; i < value->count && !found; i++)
-        found = loader_of(value->kids[i], depth - 1);
-    return found;
+    for (uint32_t i = value->kind == V_CHOICE; i < value->count; i++)
+        if (value->kids[i]->flags & HAS_SOURCE)
+            return loader_of(value->kids[i], depth - 1);
+    return NULL;
 }
 
 static int by_text(const void *a, const void *b)

@@ -15,9 +15,9 @@ static bool holds_answers(const Event *event)
 }
 
 /* Whether the hit is changed and written back, other than by adding an answer to a table of them. */
-static bool updates_hit(const Value *value, const Event *read, int depth)
+static bool updates_hit(const Value *value, const Event *read, int *budget)
 {
-    if (!(value->flags & HAS_HIT) || !depth)
+    if (!(value->flags & HAS_HIT) || --*budget < 0)
         return false;
     if (value->kind == V_HIT)
         return same_key(value->event, read);
@@ -25,12 +25,12 @@ static bool updates_hit(const Value *value, const Event *read, int depth)
         !is_constant(value->kids[value->count - 1]->kids[0]))
         return !(value->kids[value->count - 1]->kids[1]->flags & HAS_SOURCE);
     if (value->kind == V_CHOICE)
-        return updates_hit(value->kids[1], read, depth - 1) && updates_hit(value->kids[2], read, depth - 1);
+        return updates_hit(value->kids[1], read, budget) && updates_hit(value->kids[2], read, budget);
     /* A list of what was missing depends on the hits only through which they were. */
     if (value->kind == V_CALL && (value->flags & HAS_SOURCE))
         return false;
     for (uint32_t i = 0; i < value->count; i++)
-        if (updates_hit(value->kids[i], read, depth - 1))
+        if (updates_hit(value->kids[i], read, budget))
             return true;
     return false;
 }
@@ -78,7 +78,7 @@ void pair_events(Machine *m)
         for (Event **earlier = each; earlier-- != m->events.items;) {
             Event *read = *earlier;
             if (read->access != ACCESS_READ || !holds_answers(read) || !same_key(read, write) ||
-                read->command == SYM("TTL") || updates_hit(write->value, read, 8))
+                read->command == SYM("TTL") || updates_hit(write->value, read, &(int){SEARCH_BUDGET}))
                 continue;
             bool is_one_call = read->entry == write->entry;
             if (write->holds == HOLDS_SET &&

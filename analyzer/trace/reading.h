@@ -6,6 +6,9 @@
 /* A key with more spellings than this gets one template, with optional parts. */
 enum { MAX_ALTERNATIVES = 16 };
 
+/* How many values a rough search of one value looks at. */
+enum { SEARCH_BUDGET = 256 };
+
 typedef LIST(const Guard *) GuardList;
 
 /* Whether the callers of a function have more to say of an operation's key. */
@@ -28,8 +31,8 @@ typedef struct {
 
 typedef LIST(Traced) TracedList;
 
-/* demand.c. True when it demanded a new name, so that the root should run again. */
-bool demand_more(Machine *m, Arena *arena);
+/* demand.c. The names that the next run should follow too. With `for_values` false, only those for keys. */
+SymList further_demands(Machine *m, bool for_values);
 
 /* spell.c */
 typedef struct {

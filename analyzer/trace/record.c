@@ -122,10 +122,11 @@ static bool is_abstract(const Value *value, int depth)
     return value->flags & IS_ABSTRACT;
 }
 
-static bool has_tenant_trait(const Value *value, int depth)
+static bool has_tenant_trait(const Value *value, int *budget)
 {
-    for (uint32_t i = 0; i < value->count && depth && !(value->flags & IS_INPUT); i++)
-        if (has_tenant_trait(value->kids[i], depth - 1))
+    for (uint32_t i = 0;
+         i < value->count && (value->flags & HAS_INPUT) && --*budget > 0 && !(value->flags & IS_INPUT); i++)
+        if (has_tenant_trait(value->kids[i], budget))
             return true;
     return value->tenant || (value->flags & OF_TENANT);
 }
@@ -135,7 +136,8 @@ static bool has_tenant_trait(const Value *value, int depth)
 static bool needs_only_its_trait(Machine *m, const Event *event)
 {
     const Event *write = event->access == ACCESS_WRITE ? event : event->partner;
-    return write && write->fills && has_tenant_trait(event->key, 4) && has_tenant_trait(write->value, 6) &&
+    return write && write->fills && has_tenant_trait(event->key, &(int){SEARCH_BUDGET}) &&
+           has_tenant_trait(write->value, &(int){SEARCH_BUDGET}) &&
            !only_tenants(m, uncovered_inputs(m, write, write, NULL).sure).count;
 }
 

@@ -6,9 +6,11 @@
 
 /* A root runs again while it demands new names, at most this often. */
 enum { MAX_ROUNDS = 16 };
+/* After a run of more steps than this, only keys are followed further. */
+enum { CHEAP_RUN = 30000 };
 enum { MOST_IDLE_CLOSURES = 200 };
 
-static void start(Machine *m, Worker *worker, const Function *root, Map *demanded)
+static void start(Machine *m, Worker *worker, const Function *root, SymList demanded)
 {
     arena_reset(&worker->run);
     *m = (Machine){.arena = &worker->run,
@@ -19,15 +21,17 @@ static void start(Machine *m, Worker *worker, const Function *root, Map *demande
                    .settings = config_settings(program_config(worker->program), root->file->path),
                    .language = root->file->language,
                    .root = root,
-                   .demanded = demanded,
+                   .demanded = NEW(&worker->run, Map),
                    .at = {root->file, root->name_span}};
+    EACH(name, demanded)
+        map_add(m->arena, m->demanded, KEY_OF(*name));
     m->frame = NEW(m->arena, Frame);
     *m->frame = (Frame){.function = root, .unit = root->unit, .captured = true};
 }
 
 static void resume(Machine *m, Location at)
 {
-    m->dead = false;
+    m->dead = m->steps > MAX_STEPS;
     m->guards = NULL;
     m->at = at;
 }
@@ -218,18 +222,43 @@ static void run_once(Machine *m, Worker *worker, Root *root, Class *class_)
     pair_events(m);
 }
 
-/* Leaves the last run in the machine. */
-static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_, Map *demanded)
+static void run_with(Machine *m, Worker *worker, Root *root, Class *class_, SymList demanded)
+{
+    root->bearers.count = 0;
+    start(m, worker, root->function, demanded);
+    run_once(m, worker, root, class_ ? class_ : owner_of(m, root->function));
+}
+
+/* Runs until nothing more is demanded, and leaves the last run in the machine. What makes a run too costly is
+ * taken back, and so stays a call whose result depends on its arguments. */
+static void run_rounds(Machine *m, Worker *worker, Root *root, Class *class_)
+{
+    SymList demanded = {0};
+    bool for_values = true;
+    run_with(m, worker, root, class_, demanded);
+    for (int round = 1; round < MAX_ROUNDS && m->steps < MAX_STEPS; round++) {
+        for_values &= m->steps < CHEAP_RUN;
+        SymList more = further_demands(m, for_values);
+        uint32_t before = demanded.count;
+        EACH(name, more)
+            PUSH(&worker->demands, demanded, *name);
+        if (!more.count)
+            return;
+        run_with(m, worker, root, class_, demanded);
+        if (m->steps < MAX_STEPS)
+            continue;
+        demanded.count = before;
+        run_with(m, worker, root, class_, demanded);
+        if (!for_values)
+            return;
+        for_values = false;
+    }
+}
+
+static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_)
 {
     const Function *function = root->function;
-    uint32_t bearers = root->bearers.count;
-    for (int round = 0; round < MAX_ROUNDS; round++) {
-        root->bearers.count = bearers;
-        start(m, worker, function, demanded);
-        run_once(m, worker, root, class_ ? class_ : owner_of(m, function));
-        if (m->steps >= MAX_STEPS || !demand_more(m, &worker->demands))
-            break;
-    }
+    run_rounds(m, worker, root, class_);
     if (m->steps >= MAX_STEPS) {
         root->problem = sym_printf("tracing it takes more than %d steps, or nests more than %d deep",
                                    MAX_STEPS, MAX_EVALUATION_DEPTH);
@@ -263,13 +292,12 @@ void trace_root(Worker *worker, Root *root)
         root->problem_span = function->problem_span;
     }
     arena_reset(&worker->demands);
-    Map demanded = {0};
     Machine machine;
-    trace_as(&machine, worker, root, NULL, &demanded);
+    trace_as(&machine, worker, root, NULL);
     Class *owner = root->traced.count ? owner_of(&machine, function) : NULL;
     ClassList subclasses = owner ? overriding_subclasses(&machine, owner, &worker->demands) : (ClassList){0};
     EACH(subclass, subclasses)
-        trace_as(&machine, worker, root, *subclass, &demanded);
+        trace_as(&machine, worker, root, *subclass);
 }
 
 void worker_free(Worker *worker)

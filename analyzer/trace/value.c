@@ -25,7 +25,7 @@ Value *value_new(Machine *m, ValueKind kind, Sym name, uint32_t count, Value *co
     value->kids = (Value **)(value + 1);
     value->at = m->at;
     value->id = value->instance = hash_mix(kind + 1, name ? sym_hash(name) : 0);
-    m->steps += count / 8;
+    m->steps += 1 + count / 4;
     for (uint32_t i = 0; i < count; i++) {
         Value *kid = value->kids[i] = keeps_objects(kind) ? kids[i] : frozen(m, kids[i]);
         value->id = hash_mix(value->id, kid->id);
