@@ -71,7 +71,7 @@ static const char UNBUILT_CXX[] =
     "  for (const auto &tag : request.tags()) redis.hget(key, \"t:\" + tag);\n"
     "  use(json::parse(key).get<int>(), reinterpret_cast<const char *>(request.data));\n"
     "  return std::string(request.name()); }\n"
-    "void drop(pb::Store &store, int id) { store.del(id); }\n";
+    "void drop(pb::Store &store, int id) { printf(\"%s\", store.name()); }\n";
 
 START_TEST(repairs_cxx)
 {
@@ -81,6 +81,7 @@ START_TEST(repairs_cxx)
     assert_holds(ir, "(declare hit (call (. get redis) key)) (if hit (return hit) _)");
     assert_holds(ir, "(each (call (. tags request)) _ tag (call (. hget redis) key (concat \"t:\" tag)))");
     assert_holds(ir, "(call (. get (call absent::json::parse key))) (cast (. data request))");
+    assert_holds(ir, "(call printf \"%s\" (call (. name store)))");
     const Function *get = program_unit(scratch_program(), scratch_file("a.cpp"))->functions.items[0];
     ck_assert_str_eq(get->parameters.items[0].type->reference->name, "sw::redis::Redis");
 }

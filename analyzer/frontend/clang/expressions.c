@@ -98,6 +98,9 @@ static Node *binary_operation(Walker *w, CXCursor cursor, Span span, CursorList 
     Sym spelling = cx_sym(cx.getBinaryOperatorKindSpelling(cx.getCursorBinaryOperatorKind(cursor)));
     Node *left = c_expression(w, operands.items[0]);
     Node *right = c_expression(w, operands.items[1]);
+    /* clang puts a trap before an object that is passed through `...`, as a stand-in may be. */
+    if (left->kind == N_THROW && spelling == SYM(",") && left->span.start == right->span.start)
+        return right;
     const Type *type = c_type_of(w, cursor);
     if (!type || type->kind == T_UNKNOWN)
         return c_binary(w, span, spelling, left, right);
