@@ -95,8 +95,8 @@ static void explain_exceptions(Proposer *proposer, OperationList lacking)
         return;
     }
     if (!proposer->names.count)
-        BECAUSE(proposer, "tenant.names: not needed; %u of %u keys hold a tenant under a default name",
-                all - lacking.count, all);
+        BECAUSE(proposer, "tenant.names: %s %u of %u keys hold a tenant under a default name",
+                lacking.count * 2 <= all ? "not needed;" : "add yours; only", all - lacking.count, all);
     if (proposer->names.count && !nearly_all(all - lacking.count, all)) {
         json_add_text(section(proposer, "rules"), "missing-tenant", "warning");
         BECAUSE(proposer,
@@ -104,10 +104,13 @@ static void explain_exceptions(Proposer *proposer, OperationList lacking)
                 "tenant; remove the line once they are settled",
                 lacking.count, all);
     }
+    if (lacking.count)
+        BECAUSE(proposer, "tenant.global: left to you; list any of these that tenants share on purpose:");
     for (uint32_t i = 0; i < MIN(lacking.count, LISTED_EXCEPTIONS); i++)
-        BECAUSE(proposer,
-                "tenant.global: left to you; %s has no tenant, so list it if it is shared on purpose",
-                template_text(proposer->arena, lacking.items[i]->key));
+        BECAUSE(proposer, "  %s", template_text(proposer->arena, lacking.items[i]->key));
+    if (lacking.count > LISTED_EXCEPTIONS)
+        BECAUSE(proposer, "  and %u more, which `keylint check --select missing-tenant` lists",
+                lacking.count - LISTED_EXCEPTIONS);
 }
 
 /* `t:{tenant}:` where the tenant is the key's first hole and a delimiter follows it; else NULL. */
