@@ -148,7 +148,7 @@ def test_a_torn_or_corrupt_cache_is_a_miss_and_is_mended(shop: Project, home: Pa
 
 def test_a_full_disk_costs_only_the_cache(shop: Project, home: Path) -> None:
     def fill_disk() -> None:
-        resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024))
 
     done = subprocess.run(
         [KEYLINT, "py"], cwd=shop.root, capture_output=True, text=True, preexec_fn=fill_disk
