@@ -58,6 +58,7 @@ static const Example C_EXAMPLES[] = {
      "(loop _ (block) (+= n 1)) (loop n (block) _) (block (= n 1) (loop _ (block) _))"},
     {"do { if (n) break; } while (0);", "(loop!body-first 0"},
     {"s = s ?: \"a\"; n = ({ 1; });", "(= s (|| s \"a\")) (= n (block 1))"},
+    {"get(_Generic(n, int: \"int\", default: \"other\"));", "(call get \"int\")"},
     {"static _Thread_local int user;", "(declare!thread-local user _)"},
     {"if (__builtin_expect(n, 0)) return;", "(if n (return _) _)"},
 };
@@ -89,6 +90,7 @@ static const Example CXX_EXAMPLES[] = {
     {"auto h = std::chrono::duration_cast<std::chrono::hours>(5min);",
      "(call std::chrono::hours (call std::chrono::minutes 5))"},
     {"std::array<char, 8> key{};", "(declare key \"\")"},
+    {"auto &same = s; same += \"a\";", "(declare same s) (.= s \"a\")"},
     {"app::Key k = n; k << app::Key::made;", "(call!new app::Key n)) (call (. << k) (. made app::Key))"},
     {"auto k = std::make_unique<app::Key>(1); *k << 2;", "(call!new app::Key 1)) (call (. << k) 2)"},
     {"if (o.has_value()) s = *o; o = std::nullopt; s = o.value_or(s);",

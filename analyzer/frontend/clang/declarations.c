@@ -152,12 +152,29 @@ static void add_class(Walker *w, CXCursor cursor)
     declare_value(w, class_->qualified, c_name_span(w, cursor), value);
 }
 
+static bool is_place(const Node *node)
+{
+    while (node->kind == N_FIELD)
+        node = node->kids[0];
+    return node->kind == N_NAME || node->kind == N_THIS;
+}
+
+/* The IR has no references, so a write through one must be a write to what it was bound to. */
+static void note_alias(Walker *w, CXCursor variable, CXType type, Node *value)
+{
+    if (cx.getCanonicalType(type).kind == CXType_LValueReference && c_is_writable(type) && value &&
+        is_place(value))
+        *map_slot(w->parse->arena, &w->aliases, KEY_OF(variable.data[0])) = value;
+}
+
 Node *c_variable(Walker *w, CXCursor cursor)
 {
     CXType type = cx.getCursorType(cursor);
     CXCursor initialiser = cx.Cursor_getVarDeclInitializer(cursor);
     Node *value = cx.isExpression(initialiser.kind) ? c_initialiser(w, initialiser, type) : NULL;
     Node *target = c_target(w, cursor);
+    if (cursor.kind == CXCursor_VarDecl && w->function != w->unit->top)
+        note_alias(w, cursor, type, value);
     if (value && value->kind == N_FUNCTION && !value->function->name)
         value->function->name = value->function->qualified = target->name;
     Node *declaration =

@@ -107,6 +107,21 @@ static Node *binary_operation(Walker *w, CXCursor cursor, Span span, CursorList 
     return c_typed(c_built_in(w, span, spelling, left, right), type);
 }
 
+/* libclang does not say which association is chosen, so it is any of those that have the result's type. */
+static Node *lower_generic(Walker *w, CXCursor cursor, Span span, CursorList operands)
+{
+    Node *result = NULL;
+    for (uint32_t i = operands.count; i-- > 1;) {
+        if (!cx.equalTypes(cx.getCursorType(cursor), cx.getCursorType(operands.items[i])))
+            continue;
+        Node *value = c_expression(w, operands.items[i]);
+        result = result ? NODE(w->arena, N_CHOICE, span, node_new(w->arena, N_OPAQUE, span, 0, NULL), value,
+                               result)
+                        : value;
+    }
+    return result;
+}
+
 static Node *lower_with_operands(Walker *w, CXCursor cursor, Span span, CursorList operands)
 {
     CXCursor last = operands.items[operands.count - 1];
@@ -131,6 +146,8 @@ static Node *lower_with_operands(Walker *w, CXCursor cursor, Span span, CursorLi
     case CXCursor_CXXConstCastExpr:
     case CXCursor_CXXFunctionalCastExpr:
         return lower_cast(w, cursor, span, last);
+    case CXCursor_GenericSelectionExpr:
+        return lower_generic(w, cursor, span, operands);
     case CXCursor_PackExpansionExpr:
         return NODE(w->arena, N_SPREAD, span, c_expression(w, last));
     default:

@@ -16,8 +16,8 @@
     X(File_isEqual) X(Range_isNull) X(Type_getNamedType) X(Type_getSizeOf) \
     X(Type_getTemplateArgumentAsType) X(Type_visitFields) X(createIndex) X(disposeSourceRangeList) \
     X(disposeString) X(disposeTranslationUnit) X(equalCursors) X(equalLocations) X(equalRanges) \
-    X(getArgType) X(getArrayElementType) X(getArraySize) X(getBinaryOperatorKindSpelling) X(getCString) \
-    X(getCanonicalType) X(getChildDiagnostics) X(getCursor) X(getCursorBinaryOperatorKind) \
+    X(equalTypes) X(getArgType) X(getArrayElementType) X(getArraySize) X(getBinaryOperatorKindSpelling) \
+    X(getCString) X(getCanonicalType) X(getChildDiagnostics) X(getCursor) X(getCursorBinaryOperatorKind) \
     X(getCursorDefinition) X(getCursorExtent) X(getCursorLinkage) X(getCursorLocation) \
     X(getCursorReferenced) X(getCursorResultType) X(getCursorSemanticParent) X(getCursorSpelling) \
     X(getCursorTLSKind) X(getCursorType) X(getCursorUnaryOperatorKind) X(getDiagnosticInSet) \

@@ -76,6 +76,14 @@ static bool is_local(CXCursor declaration)
     return cx.getCursorLinkage(declaration) == CXLinkage_NoLinkage;
 }
 
+static Node *place_at(Walker *w, const Node *place, Span span)
+{
+    Node *copy = place->kind == N_FIELD
+                     ? node_field(w->arena, span, place_at(w, place->kids[0], span), place->name)
+                     : node_named(w->arena, place->kind, span, place->name);
+    return c_typed(copy, place->type);
+}
+
 Node *c_reference(Walker *w, CXCursor cursor, Span span)
 {
     CXCursor declaration = cx.getCursorReferenced(cursor);
@@ -85,6 +93,9 @@ Node *c_reference(Walker *w, CXCursor cursor, Span span)
         return lower_dependent(w, cursor, span);
     if (declaration.kind != CXCursor_ParmDecl && is_stand_in(w->parse, declaration))
         return lower_stand_in(w, c_full_name(w, declaration), span);
+    const Node *aliased = map_find(&w->aliases, KEY_OF(declaration.data[0]));
+    if (aliased)
+        return place_at(w, aliased, span);
     if (declaration.kind == CXCursor_EnumConstantDecl)
         return lower_enumerator(w, declaration, span);
     Node *node =

@@ -18,6 +18,7 @@ typedef struct {
     LIST(Pending) pending;
     Map wanted, lowered; /* declarations, and the places of their definitions */
     Map types, callees;
+    Map aliases; /* from a local reference to the variable or field that it stands for */
     NodeList top;
 
     /* Where the walk is. */
