@@ -59,6 +59,7 @@ static const Example C_EXAMPLES[] = {
     {"do { if (n) break; } while (0);", "(loop!body-first 0"},
     {"s = s ?: \"a\"; n = ({ 1; });", "(= s (|| s \"a\")) (= n (block 1))"},
     {"get(_Generic(n, int: \"int\", default: \"other\"));", "(call get \"int\")"},
+    {"*s++ = ':';", "(= (deref s) \":\") (+= s 1)"},
     {"static _Thread_local int user;", "(declare!thread-local user _)"},
     {"if (__builtin_expect(n, 0)) return;", "(if n (return _) _)"},
 };

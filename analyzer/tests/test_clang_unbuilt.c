@@ -105,6 +105,13 @@ START_TEST(says_what_stays_lost)
     assert_holds(ir, "(function sound");
     assert_holds(ir, "(function!broken statement");
     assert_holds(ir, "(function!broken condition");
+    Buffer deep = {0};
+    buffer_puts(&deep, "void f(void) { int a = ");
+    for (int i = 0; i < 300; i++)
+        buffer_putc(&deep, '(');
+    buffer_puts(&deep, "1; redisCommand(c, \"GET a\"); }\n");
+    assert_holds(lowered("cut-off.c", deep.data), "(gap ");
+    buffer_free(&deep);
     assert_holds(lowered("b.cpp", "void ok() {}\nint 1 lost() { redisCommand(c, \"GET a\"); }\n"), "(gap ");
 }
 

@@ -69,9 +69,27 @@ static bool never_returns(Walker *w, CXCursor function)
     return *known;
 }
 
+/* A library's macro that wraps its one literal in a lambda is known by its name; NULL for any other call. */
+static Node *lower_wrapped_literal(Walker *w, Span span, CXCursor callee)
+{
+    const Token *name = c_token_from(w, span.start);
+    if (name->kind != TOKEN_NAME || name[2].kind != TOKEN_STRING || token_end(name + 3) != span.end ||
+        c_bare(w, callee).kind != CXCursor_LambdaExpr)
+        return NULL;
+    CXFile file = NULL;
+    cx.getSpellingLocation(cx.getCursorLocation(c_bare(w, callee)), &file, NULL, NULL, NULL);
+    if (source_of(w->parse, file))
+        return NULL;
+    Node *literal = c_string(w, token_sym(name + 2), span);
+    return NODE(w->arena, N_CALL, span, c_name(w, span, token_sym(name)), literal);
+}
+
 /* The operands come as the first, then the operator, then the rest. */
 static Node *lower_operator_call(Walker *w, CXCursor cursor, Span span, CursorList operands)
 {
+    Node *wrapped = lower_wrapped_literal(w, span, operands.items[0]);
+    if (wrapped)
+        return wrapped;
     CXCursor callee = c_bare(w, operands.items[1]);
     CXCursor function = cx.getCursorReferenced(callee);
     Sym spelling = c_method_name(cx_name(function));

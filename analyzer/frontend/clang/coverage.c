@@ -198,16 +198,14 @@ static const Token *first_lost(const Parse *parse, const Token *at, uint32_t end
     return NULL;
 }
 
-/* The run of tokens from here that no declaration holds. It is code when it has a body with a call. */
+/* The run of tokens from here that no declaration holds. It is code when it has a call. */
 static const Token *end_of_undeclared(const Token *at, bool *is_code)
 {
-    bool in_body = false;
-    for (; at->kind && !(at->notes & DECLARED); at++) {
-        if (at->notes & HIDDEN || at->in_directive)
-            continue;
-        in_body |= token_is(at, "{") && token_in(at - 1, " ) const override noexcept ");
-        *is_code |= in_body && token_is_identifier(at) && token_is(at + 1, "(");
-    }
+    for (; at->kind && !(at->notes & DECLARED); at++)
+        if (token_is(at + 1, "(") && !(at->notes & (HIDDEN | COVERED)) && !at->in_directive &&
+            token_is_identifier(at))
+            *is_code |= !token_in(token_statement_start(at),
+                                  " template extern using friend static_assert _Static_assert ");
     return at;
 }
 

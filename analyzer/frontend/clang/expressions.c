@@ -27,11 +27,9 @@ Node *c_evaluated(Walker *w, CXCursor cursor, Span span)
     return node;
 }
 
-/* libclang spells a literal with its pieces joined and its bytes escaped. */
-static Node *lower_string(Walker *w, CXCursor cursor, Span span)
+Node *c_string(Walker *w, Sym spelling, Span span)
 {
     static const Escapes escapes = {.letters = "abefnrtv", .bytes = true, .unicode = true};
-    Sym spelling = cx_name(cursor);
     uint32_t length = (uint32_t)sym_length(spelling);
     Buffer text = {0};
     buffer_puts(&text, "");
@@ -169,7 +167,8 @@ static Node *lower_by_kind(Walker *w, CXCursor cursor, Span span)
         return value;
     }
     case CXCursor_StringLiteral:
-        return lower_string(w, cursor, span);
+        /* libclang spells it with its pieces joined. */
+        return c_string(w, cx_name(cursor), span);
     case CXCursor_CharacterLiteral:
         return lower_character(w, cursor, span);
     case CXCursor_CXXNullPtrLiteralExpr:

@@ -18,7 +18,7 @@ static bool spelled(const char *spelling, const char *list)
 Node *c_built_in(Walker *w, Span span, const char *spelling, Node *left, Node *right)
 {
     if (spelled(spelling, " , "))
-        return node_with_flags(NODE(w->arena, N_BLOCK, span, c_without_value(left), right), NF_FLAT);
+        return node_with_flags(NODE(w->arena, N_BLOCK, span, c_without_value(w, left), right), NF_FLAT);
     if (spelled(spelling, " [] "))
         return NODE(w->arena, N_INDEX, span, left, right);
     Operator op = operator_spelled(spelling);
@@ -77,15 +77,26 @@ static Node *step(Walker *w, Span span, bool up, Node *operand, bool postfix)
                    operand->type);
 }
 
-/* `i++` is `(i += 1) - 1`, all at one span. */
-Node *c_without_value(Node *expression)
+/* `i++` is `(i += 1) - 1`. */
+static bool is_postfix_step(const Node *node)
+{
+    return node->kind == N_BINARY && (node->op == OP_ADD || node->op == OP_SUBTRACT) &&
+           node->kids[0]->kind == N_ASSIGN && node->kids[1]->kind == N_NUMBER &&
+           node->kids[0]->span.start == node->span.start && node->kids[0]->span.end == node->span.end;
+}
+
+Node *c_without_value(Walker *w, Node *expression)
 {
     if (expression->kind == N_BLOCK && expression->flags & NF_FLAT && expression->count == 2)
-        expression->kids[1] = c_without_value(expression->kids[1]);
-    bool undoes_step = expression->kind == N_BINARY && expression->kids[0]->kind == N_ASSIGN &&
-                       expression->kids[1]->kind == N_NUMBER &&
-                       (expression->op == OP_ADD || expression->op == OP_SUBTRACT);
-    return undoes_step ? expression->kids[0] : expression;
+        expression->kids[1] = c_without_value(w, expression->kids[1]);
+    Node *target = expression->kind == N_ASSIGN ? expression->kids[0] : NULL;
+    /* `*p++ = x` writes at `p`, and then moves it. */
+    if (target && target->kind == N_DEREF && is_postfix_step(target->kids[0])) {
+        Node *move = target->kids[0]->kids[0];
+        target->kids[0] = move->kids[0];
+        return node_with_flags(NODE(w->arena, N_BLOCK, expression->span, expression, move), NF_FLAT);
+    }
+    return is_postfix_step(expression) ? expression->kids[0] : expression;
 }
 
 Node *c_unary(Walker *w, Span span, const char *spelling, Node *operand, bool postfix)

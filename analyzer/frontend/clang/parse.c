@@ -37,7 +37,7 @@ TokenList source_tokens(Parse *parse, Source *source)
 }
 
 /* One file has a handle for each way in which its path was spelled. */
-static Source *source_of(Parse *parse, CXFile file)
+Source *source_of(Parse *parse, CXFile file)
 {
     static Source outside;
     if (!file)

@@ -84,6 +84,8 @@ void parse_close(Parse *parse);
 Text source_current_text(const Source *source);
 /* Lexed on first use. They hold until the next parse. */
 TokenList source_tokens(Parse *parse, Source *source);
+/* NULL outside the project. */
+Source *source_of(Parse *parse, CXFile file);
 /* Where the place is written: in a macro's argument, or else where the macro is used. NULL outside the
  * project. */
 Source *source_at(Parse *parse, CXSourceLocation place, uint32_t *offset);

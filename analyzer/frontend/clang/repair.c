@@ -278,6 +278,14 @@ static void learn_subscript(Lesson *lesson, Source *source, const Token *open)
     lesson->learned = true;
 }
 
+/* C reads `unknown_t (*name)(int)` as a function called `unknown_t`. */
+static void learn_result_type(Lesson *lesson, const Token *token)
+{
+    for (const Token *at = token_statement_start(token); at <= token; at++)
+        if (token_is_identifier(at) && token_is(at + 1, "(") && token_is(at + 2, "*"))
+            lesson->learned |= stand_in_add(lesson->parse, token_sym(at), STAND_IN_TYPE, NULL);
+}
+
 static void learn_from(Lesson *lesson, const Fault *fault)
 {
     Sym message = fault->message;
@@ -299,6 +307,8 @@ static void learn_from(Lesson *lesson, const Fault *fault)
     } else if (token_is(token, "[") && !token->in_directive && strstr(message, "subscript") &&
                !strstr(message, "incomplete")) {
         learn_subscript(lesson, fault->source, token);
+    } else if (starts(message, "function cannot return function")) {
+        learn_result_type(lesson, token);
     } else if (strstr(message, "incomplete")) {
         if (!learn_macro(lesson, fault->source, token - 1, false) &&
             !starts(message, "incomplete definition"))

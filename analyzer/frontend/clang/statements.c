@@ -298,7 +298,7 @@ static Node *lower_compound(Walker *w, CXCursor cursor, Span span, CursorList ch
 Node *c_statement(Walker *w, CXCursor cursor)
 {
     if (cx.isExpression(cursor.kind))
-        return c_without_value(c_expression(w, cursor));
+        return c_without_value(w, c_expression(w, cursor));
     Span outer = w->span;
     Span span = c_span(w, cursor);
     if (!cx.isStatement(cursor.kind) || !c_enter(w, span))

@@ -92,6 +92,8 @@ Node *c_statement(Walker *w, CXCursor cursor);
 Node *c_expression(Walker *w, CXCursor cursor);
 /* The number that clang works out, or else an N_OPAQUE. */
 Node *c_evaluated(Walker *w, CXCursor cursor, Span span);
+/* From a literal with its quotes and escapes. */
+Node *c_string(Walker *w, Sym spelling, Span span);
 Node *c_node_over(Walker *w, NodeKind kind, Span span, CursorList operands);
 
 /* operators.c */
@@ -101,7 +103,7 @@ Node *c_unary(Walker *w, Span span, const char *spelling, Node *operand, bool po
 /* For operands that are known to be numbers or pointers. */
 Node *c_built_in(Walker *w, Span span, const char *spelling, Node *left, Node *right);
 /* The same effect, for an expression whose value is not used. */
-Node *c_without_value(Node *expression);
+Node *c_without_value(Walker *w, Node *expression);
 /* `<<` for `operator<<`; any other name is unchanged. */
 Sym c_method_name(Sym name);
 
