@@ -134,6 +134,15 @@ START_TEST(looks_behind_guards)
     ck_assert_ptr_null(strstr(ir, "dead"));
 }
 
+START_TEST(a_guard_around_a_wrapper_is_turned_on_or_listed)
+{
+    const char *ir = lowered(
+        "a.c",
+        "void f(void) {\n#ifdef WITH_REDIS\nfirst();\n#endif\n#ifdef NO_REDIS\nsecond();\n#endif\n}\n");
+    assert_holds(ir, "(function f () (block (call first)))");
+    assert_holds(ir, "the guard on `NO_REDIS` turns it off");
+}
+
 START_TEST(a_guard_may_choose_a_constant_or_an_argument)
 {
     scratch_write(
@@ -241,6 +250,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, finds_a_header_under_its_installed_name);
     tcase_add_test(tests, says_what_stays_lost);
     tcase_add_test(tests, looks_behind_guards);
+    tcase_add_test(tests, a_guard_around_a_wrapper_is_turned_on_or_listed);
     tcase_add_test(tests, a_guard_may_choose_a_constant_or_an_argument);
     tcase_add_test(tests, a_compile_database_decides_the_guards);
     tcase_add_test(tests, too_many_arms_are_a_gap);

@@ -87,7 +87,7 @@ static void add_route(Plan *plan, uint32_t source, const Arm *arm, bool taken, b
 {
     Route route = {
         .source = source, .guard = *arm->guard, .arm = arm->body, .taken = taken, .decided = decided};
-    route.calls_cache = arm->content == HOLDS_CLIENT_CALL && source == 0;
+    route.has_calls = source == 0 && (arm->content == HOLDS_CLIENT_CALL || decided);
     const Arm *named = arm->terms.count || !arm->previous ? arm : arm->previous;
     route.macro = named->terms.count ? named->terms.items[0].macro : SYM("platform");
     bool forced = !decided && arm->rank < MAX_RANK && plan->job.routes.count < MAX_FORCED_ROUTES;
@@ -153,4 +153,10 @@ void plan_guards(Plan *plan)
     for (ArmContent content = HOLDS_CLIENT_CALL; content && !plan->given.listed; content--)
         turn_on(&guards, content);
     add_routes(&guards, &given.settled);
+    /* Any other call may be of a wrapper, which only the tracer knows. */
+    for (uint32_t i = 0; plan->outlines.count && i < plan->outlines.items[0]->arms.count; i++) {
+        const Arm *arm = plan->outlines.items[0]->arms.items[i];
+        if (arm->has_calls && !arm->is_dead && arm->content != HOLDS_CLIENT_CALL)
+            add_route(plan, 0, arm, true, true);
+    }
 }

@@ -91,7 +91,7 @@ static void carry_job(Wire *wire, Job *job)
         CARRY(wire, route->arm);
         CARRY(wire, route->taken);
         CARRY(wire, route->decided);
-        CARRY(wire, route->calls_cache);
+        CARRY(wire, route->has_calls);
         carry_sym(wire, &route->macro);
         CARRY_COUNT(wire, route->forcings);
         EACH(forcing, route->forcings)

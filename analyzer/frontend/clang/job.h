@@ -25,10 +25,10 @@ typedef struct {
 typedef struct {
     uint32_t source;
     Span guard, arm;
-    bool taken;       /* false for the way around a guard that has no `#else` */
-    bool calls_cache; /* so that never seeing it is a gap */
+    bool taken;     /* false for the way around a guard that has no `#else` */
+    bool has_calls; /* so that never seeing it is a gap */
     Sym macro;
-    bool decided;           /* by the compiler's flags */
+    bool decided;           /* by the compiler's flags, or by default */
     LIST(Forcing) forcings; /* none when it is decided, or beyond the limits */
 } Route;
 

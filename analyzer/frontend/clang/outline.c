@@ -39,6 +39,7 @@ static void note_content(Scan *scan, const Token *token)
     Arm *arm = scan->arm;
     if (!arm || arm->content == HOLDS_CLIENT_CALL || token->kind != TOKEN_NAME)
         return;
+    arm->has_calls |= scan->function_start && token_is(token + 1, "(");
     if (is_trigger(scan, token)) {
         bool calls = token_is(token + 1, "(") || (token_in(token + 1, " . -> ") && token_is(token + 3, "("));
         arm->content = calls && scan->function_start ? HOLDS_CLIENT_CALL : HOLDS_CLIENT_NAME;
@@ -80,6 +81,14 @@ static void read_terms(Scan *scan, Arm *arm, const Token *at, bool positive)
     }
 }
 
+/* Such a guard may hold only calls of the project's own wrappers. */
+static bool names_cache_feature(const Scan *scan, Sym macro)
+{
+    return (apis_is_trigger(scan->apis, LANG_C, macro, sym_length(macro)) ||
+            name_has_word(macro, "cache caching")) &&
+           !name_has_word(macro, "no not without disable disabled skip");
+}
+
 static void open_arm(Scan *scan, const Token *hash, const Token *last, Arm *previous)
 {
     Arm *arm = NEW(scan->arena, Arm);
@@ -100,6 +109,9 @@ static void open_arm(Scan *scan, const Token *hash, const Token *last, Arm *prev
         arm->is_dead |= term->positive && arm->terms.count == 1 &&
                         (name_has_word(term->macro, "debug trace notdef notyet unused") ||
                          name_has_phrase(term->macro, "not used"));
+    EACH(term, arm->terms)
+        if (term->positive && names_cache_feature(scan, term->macro))
+            arm->content = HOLDS_CACHE_WORD;
     arm->is_dead |= arm->parent && arm->parent->is_dead;
     PUSH(scan->arena, scan->outline->arms, arm);
     scan->arm = arm;

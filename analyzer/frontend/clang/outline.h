@@ -23,7 +23,8 @@ typedef struct Arm {
     Sym condition; /* the directive's text; NULL for `#else` */
     LIST(Term) terms;
 
-    bool is_dead;       /* `#if 0`, or for debugging or tests */
+    bool is_dead; /* `#if 0`, or for debugging or tests */
+    bool has_calls;
     ArmContent content; /* not counting the arms inside it */
     Sym key_subject;    /* when it seems to hold part of a key: the function or constant that it is in */
 } Arm;

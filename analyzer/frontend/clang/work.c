@@ -106,13 +106,13 @@ static const Route *force_routes(Work *work)
 static void add_unseen_routes(const Work *work, Unit *unit)
 {
     EACH(route, work->parse.job->routes) {
-        if (work->seen[route - work->parse.job->routes.items] || !route->calls_cache)
+        if (work->seen[route - work->parse.job->routes.items] || !route->has_calls)
             continue;
         Gap gap = {route->arm, NULL, route->decided};
         gap.span.start = token_scan(work->parse.sources.items->given->text, gap.span.start).start;
         gap.reason =
             gap.turned_off
-                ? sym_printf("the compiler's flags turn off the code that `%s` guards", route->macro)
+                ? sym_printf("the guard on `%s` turns it off", route->macro)
                 : sym_printf("its guards need more than the limit of %d configurations; give a compile "
                              "database with -p",
                              MAX_CONFIGURATIONS);
