@@ -119,16 +119,29 @@ static bool hands_over_client(const Machine *m, const Call *call)
     if (m->language == LANG_C || m->language == LANG_GO)
         return false;
     EACH(each, call->arguments)
-        if (is_client(each->value))
+        if (is_client(each->value) && !each->name)
             return true;
     return false;
 }
 
+/* A wrapper is followed for its operations, so not where they are not recorded or are already whole. */
+static bool has_open_operations(const Machine *m, const Function *function)
+{
+    const Wrapper *wrapper = knowledge_wrapper(m->knowledge, function);
+    if (!wrapper || (m->detours && !m->frame->row && m->frame->function != m->frame->unit->top))
+        return false;
+    uint32_t guesses = wrapper->guesses;
+    for (const Frame *frame = m->frame; frame && guesses; frame = frame->caller)
+        guesses += !frame->row && outermost(frame->function) != m->root && !frame->function->parent;
+    return guesses <= MOST_GUESSES;
+}
+
 static bool is_followed(Machine *m, const Function *function, const Call *call)
 {
-    if (function->parent || function == m->root || knowledge_wrapper(m->knowledge, function))
+    if (function->parent || (function == m->root && !m->detours) || has_open_operations(m, function))
         return true;
-    if (map_find(m->demanded, KEY_OF(call->name)) || hands_over_client(m, call))
+    if (map_find(m->demanded, KEY_OF(call->name)) ||
+        (hands_over_client(m, call) && m->frame->depth < 3 && !m->detours))
         return true;
     return function->name && knowledge_file_leads(m->knowledge, function->file) &&
            knowledge_lead(m->knowledge, m->language, function->name) &&

@@ -95,6 +95,8 @@ SymList further_demands(Machine *m, bool for_values)
         demand(&d, *receiver, FOR_CLIENT, CLIENT_DEPTH);
     EACH(each, m->events) {
         Event *event = *each;
+        if (event->guesses >= WHOLE)
+            continue;
         Value *const parts[] = {event->key, event->field, event->verb};
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             demand(&d, parts[i], FOR_KEY, KEY_DEPTH);

@@ -296,8 +296,11 @@ static Value *resolved_receiver(Machine *m, Value *receiver, Call *call)
 {
     for (int hops = 0; hops < 4 && (receiver->kind == V_POINTER ||
                                     (receiver->kind == V_SAME && receiver->name == SYM("default")));
-         hops++)
+         hops++) {
+        if (receiver->kind == V_POINTER)
+            call->receiver_place = receiver->place;
         receiver = receiver->kind == V_POINTER ? load(m, receiver->place) : receiver->kids[0];
+    }
     call->receiver = receiver;
     bool is_sought = is_wanted(m, call->name) ||
                      (may_reach_cache(m, call) && (receiver_word(m, call) || is_distinctive(m, call->name)));

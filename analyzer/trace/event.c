@@ -33,12 +33,16 @@ static void set_path(Machine *m, Event *event)
             reversed[count++] = site_in(frame->function, at);
             if (outermost(frame->function) == m->root)
                 break;
-            event->callee = outermost(frame->function);
         }
         at = frame->called_at;
     }
     while (count)
         PUSH(m->arena, event->path, reversed[--count]);
+    for (uint32_t step = 1; step < event->path.count; step++) {
+        const uint32_t *known = knowledge_path(
+            m->knowledge, path_identity(event->path.items + step, event->path.count - step, 1));
+        event->guesses = MAX(event->guesses, known ? *known : 0);
+    }
 }
 
 static Value *client_of(Machine *m)
@@ -151,7 +155,7 @@ static Event *record(Machine *m, const Call *call, Event pattern, Value *key)
     event->value = event->value ? frozen(m, event->value) : NULL;
     event->ttl = event->ttl ? frozen(m, event->ttl) : NULL;
     event->guards = m->guards;
-    if (key)
+    if (key && !m->detours)
         seek_slot(m, key);
     if (!m->detours && !m->dead) {
         set_path(m, event);

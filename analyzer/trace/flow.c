@@ -217,10 +217,15 @@ Value *each_arm(Machine *m, Value *value, Action *action, void *context)
     return branch_on(m, value->kids[0], act_on_arm, &(Acting){value, action, context});
 }
 
+/* A detour that takes more steps is given up, and what it was to work out stays unknown. */
+enum { DETOUR_STEPS = 50000 };
+
 Detour detour_begin(Machine *m, Unit *unit)
 {
-    Detour detour = {m->frame,       m->scope,      m->at,      m->guards,
-                     m->trail.count, m->departures, m->sources, m->dead};
+    Detour detour = {m->frame,      m->scope,   m->at,    m->guards, m->trail.count,
+                     m->departures, m->sources, m->steps, m->dead};
+    if (!m->detours)
+        m->steps = MAX(m->steps, MAX_STEPS - DETOUR_STEPS);
     m->frame = NEW(m->arena, Frame);
     *m->frame = (Frame){.function = unit->top, .unit = unit, .captured = true};
     m->frame->returns = join_open(m);
@@ -241,5 +246,6 @@ void detour_end(Machine *m, Detour detour)
     m->departures = detour.departures;
     m->sources = detour.sources;
     m->dead = detour.dead;
-    m->detours--;
+    if (!--m->detours && detour.steps < MAX_STEPS - DETOUR_STEPS)
+        m->steps = detour.steps + (m->steps - (MAX_STEPS - DETOUR_STEPS));
 }

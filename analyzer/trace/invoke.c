@@ -80,9 +80,10 @@ static Slot slot_for(Machine *m, const Closure *closure, const Call *call, const
                      uint32_t *position)
 {
     if (closure->row && closure->self && !closure->scope && parameter->name == SYM("self"))
-        return (Slot){closure->self, parameter->flags & PF_REFERENCE
-                                         ? argument_place(m, call->receiver_node, closure->self)
-                                         : NULL};
+        return (Slot){closure->self, !(parameter->flags & PF_REFERENCE) ? NULL
+                                     : call->receiver_place
+                                         ? call->receiver_place
+                                         : argument_place(m, call->receiver_node, closure->self)};
     if (parameter->flags & PF_NAMED_REST)
         return (Slot){remaining_named(m, closure->function, call), NULL};
     if (parameter->flags & PF_REST) {

@@ -33,7 +33,11 @@ void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKi
 {
     *map_slot(&knowledge->arena, &knowledge->leads, name_key(from->language, name)) =
         arena_copy(&knowledge->arena, &kind, sizeof kind);
-    map_add(&knowledge->arena, &knowledge->leading_files, KEY_OF(from));
+}
+
+void knowledge_add_leading_file(Knowledge *knowledge, const SourceFile *file)
+{
+    map_add(&knowledge->arena, &knowledge->leading_files, KEY_OF(file));
 }
 
 void knowledge_add_companion(Knowledge *knowledge, SourceFile *from, Sym name)
@@ -65,7 +69,34 @@ bool knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wra
     if (known && known->signature == wrapper.signature)
         return false;
     *slot = arena_copy(&knowledge->arena, &wrapper, sizeof wrapper);
+    if (function->owner_name && !wrapper.guesses)
+        map_add(&knowledge->arena, &knowledge->wrapper_classes,
+                name_key(function->file->language, function->owner_name));
     return true;
+}
+
+bool knowledge_wraps(const Knowledge *knowledge, const Class *class_)
+{
+    return class_->name &&
+           map_find(&knowledge->wrapper_classes, name_key(class_->file->language, class_->name));
+}
+
+uint64_t path_identity(const Site *steps, uint32_t count, uint64_t start)
+{
+    for (uint32_t i = 0; i < count; i++)
+        start = hash_mix(start, location_identity(steps[i].at)) | 1;
+    return start;
+}
+
+void knowledge_add_path(Knowledge *knowledge, uint64_t path, uint32_t guesses)
+{
+    *map_slot(&knowledge->arena, &knowledge->paths, path) =
+        arena_copy(&knowledge->arena, &guesses, sizeof guesses);
+}
+
+const uint32_t *knowledge_path(const Knowledge *knowledge, uint64_t path)
+{
+    return map_find(&knowledge->paths, path);
 }
 
 bool knowledge_add_wrapper_name(Knowledge *knowledge, Function *function, Sym name)

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "base/map.h"
-#include "ir/ir.h"
+#include "trace/operation.h"
 
 /* A lead is a name through which other code can reach the cache: a wrapper, its class, or what holds a
  * client. A common one, such as `get`, says little without its receiver. */
@@ -17,6 +17,9 @@ typedef struct {
     uint64_t signature; /* of its open operations */
 } Wrapper;
 
+/* Callers that may have nothing to add to a key are traced this far up. */
+enum { MOST_GUESSES = 2, WHOLE = MOST_GUESSES + 1 };
+
 /* The statements of a unit's top level that give each global its value. */
 typedef struct {
     Map statements; /* from a name to a NodeList; a JavaScript export is `exports.NAME` */
@@ -25,7 +28,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    Map leads, leading_files, wrappers, wrappers_by_name;
+    Map leads, leading_files, wrappers, wrappers_by_name, wrapper_classes, paths;
     /* These are filled on first use, under the lock. */
     pthread_mutex_t lock;
     Arena bindings_arena;
@@ -36,6 +39,7 @@ void knowledge_free(Knowledge *knowledge);
 
 LeadKind knowledge_lead(const Knowledge *knowledge, Language language, Sym name);
 void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKind kind);
+void knowledge_add_leading_file(Knowledge *knowledge, const SourceFile *file);
 /* A common lead, unless it is a lead already. */
 void knowledge_add_companion(Knowledge *knowledge, SourceFile *from, Sym name);
 bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file);
@@ -46,6 +50,16 @@ FunctionList knowledge_wrappers_named(const Knowledge *knowledge, Language langu
 /* True when this is news. */
 bool knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper);
 bool knowledge_add_wrapper_name(Knowledge *knowledge, Function *function, Sym name);
+
+/* Whether some method of the class takes keys from its callers. */
+bool knowledge_wraps(const Knowledge *knowledge, const Class *class_);
+
+/* For the operation that a root has on this path: its `guesses`, or WHOLE when no caller can add to it. */
+void knowledge_add_path(Knowledge *knowledge, uint64_t path, uint32_t guesses);
+/* NULL when no root has one. */
+const uint32_t *knowledge_path(const Knowledge *knowledge, uint64_t path);
+/* Equal for operations that make the same calls. */
+uint64_t path_identity(const Site *steps, uint32_t count, uint64_t start);
 
 const Bindings *knowledge_bindings(Knowledge *knowledge, const Unit *unit);
 /* Defined in bindings.c. */

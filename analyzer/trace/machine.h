@@ -99,6 +99,7 @@ typedef struct {
     Sym name; /* as called */
     Value *receiver;
     const Node *receiver_node;
+    const Place *receiver_place; /* where a pointer to the receiver led; may be NULL */
     ArgumentList arguments;
     const Type *type;
     bool discarded; /* the result is not used */
@@ -153,11 +154,12 @@ typedef struct Event {
     Value *ttl;                            /* NULL when unknown, and a V_NULL for ever */
     Value *decoded;                        /* what a hit was parsed into */
     const Guard *guards;
-    SiteList path;             /* from the root's own code down to the client call */
-    const Function *callee;    /* where the path's second step is */
-    Sym guess;                 /* the receiver's name, when only the word `cache` made it a client */
-    Value *own_key;            /* without that */
-    Value *verb;               /* of a command that is not known */
+    SiteList path; /* from the root's own code down to the client call */
+    uint32_t
+        guesses;    /* of the same operation in the function that the root calls; WHOLE if that reports it */
+    Sym guess;      /* the receiver's name, when only the word `cache` made it a client */
+    Value *own_key; /* without that */
+    Value *verb;    /* of a command that is not known */
     const struct Frame *entry; /* the row that the project called */
     bool if_absent, served, prefixed_twice, is_purge;
     /* Set by pairing.c. */
@@ -239,7 +241,7 @@ typedef struct {
     Scope *scope;
     Location at;
     const Guard *guards;
-    uint32_t mark, departures, sources;
+    uint32_t mark, departures, sources, steps;
     bool dead;
 } Detour;
 

@@ -140,7 +140,8 @@ void judge_openness(Machine *m, const Event *event, Traced *traced)
     bool is_handed_value = write && write->value && is_parameter(payload_of(write->value));
     if (is_handed_value && write->fills)
         at_least(&s, OPEN);
-    bool is_half = !event->fills && (event->access == ACCESS_READ ? event->served : is_handed_value);
+    bool is_half = !event->fills && s.has_parameter && m->events.count <= 2 &&
+                   (event->access == ACCESS_READ ? event->served : is_handed_value);
     if ((is_half && (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH)) || traced->doubtful.count)
         at_least(&s, MAYBE_OPEN);
     traced->openness = s.openness;

@@ -10,12 +10,12 @@ typedef struct {
     bool is_superseded, has_concrete;
 } Group;
 
-uint64_t path_identity(const Operation *operation, uint32_t from_step)
+uint64_t path_from(const Operation *operation, uint32_t from_step)
 {
-    uint64_t identity = from_step ? 1 : hash_mix(1, location_identity(operation->site.at));
-    for (uint32_t i = from_step ? from_step - 1 : 0; i < operation->via.count; i++)
-        identity = hash_mix(identity, location_identity(operation->via.items[i].at));
-    return identity | 1;
+    SiteList via = operation->via;
+    if (from_step)
+        return path_identity(via.items + from_step - 1, via.count - from_step + 1, 1);
+    return path_identity(via.items, via.count, path_identity(&operation->site, 1, 1));
 }
 
 typedef struct {
@@ -135,7 +135,7 @@ static Map group_by_path(Arena *arena, RootList roots)
     Map groups = {0};
     EACH(root, roots)
         EACH(traced, (*root)->traced) {
-            void **slot = map_slot(arena, &groups, path_identity(&traced->operation, 0));
+            void **slot = map_slot(arena, &groups, path_from(&traced->operation, 0));
             Group *group = *slot ? *slot : (*slot = NEW(arena, Group));
             PUSH(arena, group->members, traced);
             group->has_concrete |= !traced->is_abstract;
@@ -143,7 +143,7 @@ static Map group_by_path(Arena *arena, RootList roots)
     EACH(root, roots)
         EACH(traced, (*root)->traced)
             for (uint32_t step = 1; step <= traced->operation.via.count; step++) {
-                Group *inner = map_find(&groups, path_identity(&traced->operation, step));
+                Group *inner = map_find(&groups, path_from(&traced->operation, step));
                 if (inner)
                     learn_from(arena, inner, traced);
             }
@@ -152,11 +152,11 @@ static Map group_by_path(Arena *arena, RootList roots)
 
 static bool is_owner(const Map *groups, const Traced *traced)
 {
-    const Group *own = map_find(groups, path_identity(&traced->operation, 0));
+    const Group *own = map_find(groups, path_from(&traced->operation, 0));
     if (own->is_superseded || (traced->is_abstract && own->has_concrete))
         return false;
     for (uint32_t step = 1; step <= traced->operation.via.count; step++) {
-        const Group *inner = map_find(groups, path_identity(&traced->operation, step));
+        const Group *inner = map_find(groups, path_from(&traced->operation, step));
         if (inner && !inner->is_superseded)
             return false;
     }
@@ -167,7 +167,7 @@ static bool is_owner(const Map *groups, const Traced *traced)
 static uint64_t sameness(Arena *arena, const Entry *entry)
 {
     const Operation *operation = &entry->traced->operation;
-    uint64_t identity = hash_mix(path_identity(operation, 0), hash_bytes(entry->text, strlen(entry->text)));
+    uint64_t identity = hash_mix(path_from(operation, 0), hash_bytes(entry->text, strlen(entry->text)));
     const char *field = template_text(arena, operation->field);
     identity = hash_mix(hash_mix(identity, operation->access), hash_bytes(field, strlen(field)));
     EACH(outcome, operation->outcomes)

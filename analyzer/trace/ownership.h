@@ -9,4 +9,4 @@ typedef LIST(Root *) RootList;
 /* Sorted, and copied into the arena. */
 OperationList owned_operations(Arena *arena, RootList roots);
 /* Equal for operations that make the same calls from this step of their path on. */
-uint64_t path_identity(const Operation *operation, uint32_t from_step);
+uint64_t path_from(const Operation *operation, uint32_t from_step);

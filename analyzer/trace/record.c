@@ -220,8 +220,9 @@ static void record_event(const Recorder *r, TracedList *out)
             continue;
         traced.operation.key_identity = out->count > first ? out->items[first].operation.key_identity
                                                            : key_identity(r, &traced.operation);
-        const Wrapper *callee = event->callee ? knowledge_wrapper(m->knowledge, event->callee) : NULL;
-        traced.guesses = traced.openness == MAYBE_OPEN ? (callee ? callee->guesses : 0) + 1 : 0;
+        traced.guesses = traced.openness == CLOSED
+                             ? WHOLE
+                             : event->guesses + (traced.openness == MAYBE_OPEN || event->guesses);
         PUSH(m->arena, *out, traced);
     }
 }
@@ -233,7 +234,8 @@ TracedList record_events(Machine *m, uint64_t trace_identity)
     EACH(event, m->events)
         uses_server |= (*event)->holds != HOLDS_FLIGHT;
     for (uint32_t i = 0; i < m->events.count && uses_server; i++)
-        record_event(&(Recorder){m, trace_identity, i, m->events.items[i]}, &all);
+        if (m->events.items[i]->guesses < WHOLE)
+            record_event(&(Recorder){m, trace_identity, i, m->events.items[i]}, &all);
     return all;
 }
 

@@ -1,5 +1,6 @@
 #include "trace/root.h"
 
+#include <stdio.h> // DEBUG
 #include <string.h>
 
 #include "base/hash.h"
@@ -72,7 +73,8 @@ static void run_idle_closures(Machine *m)
     for (uint32_t i = 0; i < m->closures.count && i < MOST_IDLE_CLOSURES; i++) {
         Closure *closure = m->closures.items[i];
         const Function *outer = closure->function->file ? outermost(closure->function) : NULL;
-        if (closure->called || (outer && outer != m->root && !knowledge_wrapper(m->knowledge, outer)))
+        if (closure->called || (outer && outer != m->root &&
+                                !(m->root == m->root->unit->top && knowledge_wrapper(m->knowledge, outer))))
             continue;
         closure->called = true;
         resume(m, closure->made_at);
@@ -99,7 +101,7 @@ static bool reaches_cache(Machine *m, Value *value, int depth)
                               : knowledge_wrapper(m->knowledge, closure->function) != NULL;
     }
     const Class *class_ = class_of(m, value, false);
-    if (is_client(value) || (class_ && knowledge_file_leads(m->knowledge, class_->file)))
+    if (is_client(value) || (class_ && knowledge_wraps(m->knowledge, class_)))
         return true;
     if ((value->flags & HAS_PENDING) && is_symbolic(value) && value->kind == V_CALL &&
         (knowledge_lead(m->knowledge, m->language, value->name) || names(m, value->name, NAMES_STORE)))
@@ -196,13 +198,11 @@ static void run_top(Machine *m, Worker *worker, Root *root)
         if ((*class_)->bases.count && (*class_)->name && is_suspect(root, (*class_)->name))
             run_library_entry(m, *class_);
     resume(m, m->at);
-    m->detours++;
     EACH(name, root->suspects)
         probe_global(m, worker, root, *name);
     EACH(class_, unit->classes)
         if ((*class_)->file == unit->file && (*class_)->name)
             probe_class(m, worker, root, *class_);
-    m->detours--;
 }
 
 static void run_once(Machine *m, Worker *worker, Root *root, Class *class_)
@@ -294,6 +294,15 @@ void trace_root(Worker *worker, Root *root)
     arena_reset(&worker->demands);
     Machine machine;
     trace_as(&machine, worker, root, NULL);
+    if (getenv("KD"))
+        dprintf(2, "ROOT %u %s %s ev=%u tr=%u dem=%u\n",
+                machine.steps + machine.serial ? (unsigned)machine.serial : 0, function->file->path,
+                function->name, machine.events.count, root->traced.count, machine.demanded->count); // DEBUG
+    if (getenv("KD"))
+        EACH(x, root->traced)
+            if (x->guesses < WHOLE)
+                dprintf(2, "OPEN %s %s g=%u via=%u %s\n", function->file->path, function->name, x->guesses,
+                        x->operation.via.count, template_text(&worker->run, x->operation.key)); // DEBUG
     Class *owner = root->traced.count ? owner_of(&machine, function) : NULL;
     ClassList subclasses = owner ? overriding_subclasses(&machine, owner, &worker->demands) : (ClassList){0};
     EACH(subclass, subclasses)

@@ -12,18 +12,26 @@ enum {
     TOKEN_METHOD = 1 << 6, /* of some client */
     TOKEN_OPERATES = 1 << 7,
     TOKEN_DISTINCTIVE = 1 << 8,
-    TOKEN_COMMON = 1 << 9, /* a keyword */
-    TOKEN_SEEN = 1 << 10,
     /* These depend on where the word stands. */
     TOKEN_AFTER_DOT = 1 << 11,
     TOKEN_CALLED = 1 << 12,
     TOKEN_SUBSCRIPTED = 1 << 13,
-    TOKEN_IN_COMMENT = 1 << 14,
-    TOKEN_NESTED = 1 << 15,
+    TOKEN_NESTED = 1 << 14,
+    /* These are kept for a word, and not in its tokens. */
+    JUDGED = 1 << 16,
+    JUDGED_AS_METHOD = 1 << 17,
+    JUDGED_AS_FUNCTION = 1 << 18,
 };
 
 /* A longer function is not taken for a getter of a client. */
 enum { LONGEST_GETTER = 2000, LONGEST_LINE = 64 };
+/* In words before a method's name. */
+enum { NEAREST_RECEIVER = 4 };
+
+static const char KEYWORDS[] =
+    "self this const let var import from as use new def function func class export require "
+    "return private protected public readonly static async await type struct param string int none null true "
+    "false if exports module";
 
 typedef struct {
     uint64_t key;
@@ -37,6 +45,7 @@ typedef struct {
     Text text;
     LIST(Token) tokens;
     Map bearers;
+    Map plain_maps; /* names with a cache word that are given an in-process map */
     bool is_strong;
 } Survey;
 
@@ -45,26 +54,30 @@ uint64_t word_key(const char *text, size_t length)
     return hash_bytes(text, length) | 1;
 }
 
-static uint16_t judge_word(const Apis *apis, Language language, const char *text, size_t length)
+/* Adds to what is known of a word that which matters where it now stands. */
+static uintptr_t judge_word(const Apis *apis, Language language, Word word, uintptr_t known,
+                            uint16_t position)
 {
-    Sym word = sym_n(text, length);
-    uint16_t flags = TOKEN_SEEN;
-    if (apis_is_trigger(apis, language, text, length))
-        flags |= TOKEN_TRIGGER | (name_has_word(word, "cache caches memoize") ? 0 : TOKEN_STRONG);
-    if (name_has_word(word, "redis memcache memcached valkey"))
-        flags |= TOKEN_TRIGGER | TOKEN_STRONG;
-    if (apis_is_client_method(apis, language, word))
-        flags |= TOKEN_METHOD;
-    const RedisCommand *command = flags & TOKEN_METHOD ? apis_command(apis, word) : NULL;
-    flags |= command && command->distinctive ? TOKEN_DISTINCTIVE : 0;
-    const Row *row = apis_global(apis, language, ROW_CALL, word);
-    flags |= row && row->operates ? TOKEN_OPERATES : 0;
-    if (word_in((Word){text, length}, "self this const let var import from as use new def function func "
-                                      "class export require return private "
-                                      "protected public readonly static async await type struct param string "
-                                      "int none null true false if"))
-        flags |= TOKEN_COMMON;
-    return flags;
+    if (!known && apis_is_trigger(apis, language, word.text, word.length)) {
+        Sym text = sym_n(word.text, word.length);
+        const Row *row = apis_global(apis, language, ROW_CALL, text);
+        bool is_weak = (row && row->operates) || name_has_word(text, "cache caches memoize");
+        known = TOKEN_TRIGGER |
+                (!is_weak || name_has_word(text, "redis memcache memcached valkey") ? TOKEN_STRONG : 0);
+    }
+    if ((position & TOKEN_AFTER_DOT) && !(known & JUDGED_AS_METHOD)) {
+        Sym text = sym_n(word.text, word.length);
+        bool is_method = apis_is_client_method(apis, language, text);
+        const RedisCommand *command = is_method ? apis_command(apis, text) : NULL;
+        known |= JUDGED_AS_METHOD | (is_method ? TOKEN_METHOD : 0) |
+                 (command && command->distinctive ? TOKEN_DISTINCTIVE : 0);
+    }
+    if ((position & TOKEN_CALLED) && ((known & TOKEN_TRIGGER) || language == LANG_C) &&
+        !(known & JUDGED_AS_FUNCTION)) {
+        const Row *row = apis_global(apis, language, ROW_CALL, sym_n(word.text, word.length));
+        known |= JUDGED_AS_FUNCTION | (row && row->operates ? TOKEN_OPERATES : 0);
+    }
+    return known | JUDGED;
 }
 
 static uint16_t flags_by_position(const Survey *s, const char *start, const char *end)
@@ -101,12 +114,14 @@ static void read_tokens(Survey *s, Map *known)
 {
     Worker *worker = s->worker;
     Language language = s->focus->file->language;
+    const Apis *apis = program_apis(worker->program);
     const char *end = s->text.data + s->text.length;
     uint32_t line = 0;
     int depth = 0;
     bool in_comment = starts_comment(s->text.data, language);
     for (const char *at = s->text.data; at < end;) {
         if (!byte_in_name(*at)) {
+            in_comment &= !(at[0] == '*' && at[1] == '/');
             depth += *at == '{' ? 1 : *at == '}' && depth ? -1 : 0;
             bool is_continued =
                 at > s->text.data + 1 && (at[-1] == '\\' || (at[-1] == '\r' && at[-2] == '\\'));
@@ -122,10 +137,10 @@ static void read_tokens(Survey *s, Map *known)
         size_t length = MIN((size_t)(at - start), UINT16_MAX);
         uint64_t key = word_key(start, length);
         void **slot = map_slot(&worker->memory.arena, known, key + 2 * (uint64_t)language);
-        if (!*slot)
-            *slot = (void *)(uintptr_t)judge_word(program_apis(worker->program), language, start, length);
-        uint16_t flags = (uint16_t)((uintptr_t)*slot | (uintptr_t)map_find(&s->focus->words, key) |
-                                    flags_by_position(s, start, at));
+        uint16_t position = flags_by_position(s, start, at);
+        uintptr_t judged = judge_word(apis, language, (Word){start, length}, (uintptr_t)*slot, position);
+        *slot = (void *)judged;
+        uint16_t flags = (uint16_t)(judged | (uintptr_t)map_find(&s->focus->words, key) | position);
         if (in_comment && !(flags & TOKEN_CALLED))
             continue;
         s->is_strong |= (flags & TOKEN_STRONG) && !in_comment;
@@ -137,7 +152,9 @@ static void read_tokens(Survey *s, Map *known)
 
 static bool is_bearer(const Survey *s, const Token *token)
 {
-    return (token->flags & (TOKEN_TRIGGER | WORD_BEARER)) || map_find(&s->bearers, token->key);
+    if ((token->flags & (TOKEN_STRONG | WORD_BEARER)) || map_find(&s->bearers, token->key))
+        return true;
+    return (token->flags & TOKEN_TRIGGER) && !map_find(&s->plain_maps, token->key);
 }
 
 static bool is_call(const Survey *s, const Token *token)
@@ -158,6 +175,7 @@ static bool is_telling(const Token *token)
 
 typedef struct {
     bool telling, call, bearer, strong, fresh;
+    bool call_on_bearer;
 } Evidence;
 
 static uint32_t first_token(const Survey *s, uint32_t offset)
@@ -176,9 +194,14 @@ static uint32_t first_token(const Survey *s, uint32_t offset)
 static void weigh(const Survey *s, const Token *token, Evidence *evidence)
 {
     evidence->telling |= is_telling(token);
-    evidence->call |= is_call(s, token);
+    bool calls = is_call(s, token);
+    evidence->call |= calls;
+    for (const Token *near = token; calls && near >= s->tokens.items && token - near <= NEAREST_RECEIVER;
+         near--)
+        evidence->call_on_bearer |= is_bearer(s, near);
     evidence->bearer |= is_bearer(s, token);
-    evidence->strong |= (token->flags & (TOKEN_STRONG | WORD_BEARER)) || map_find(&s->bearers, token->key);
+    evidence->strong |=
+        (token->flags & (TOKEN_STRONG | WORD_BEARER)) || (s->is_strong && map_find(&s->bearers, token->key));
     evidence->fresh |= (token->flags & WORD_FRESH) != 0;
 }
 
@@ -194,7 +217,7 @@ static Evidence evidence_in(const Survey *s, Span span, Span except)
 
 static bool is_suspected(Evidence evidence)
 {
-    return evidence.telling || (evidence.call && evidence.bearer);
+    return evidence.telling || evidence.call_on_bearer;
 }
 
 static Sym token_text(const Survey *s, const Token *token)
@@ -221,30 +244,91 @@ static void add_bearer(Survey *s, uint64_t key, Sym name)
         PUSH(&s->worker->results, s->focus->suspects, name);
 }
 
+static const char *after_token(const Survey *s, const Token *token)
+{
+    const char *after = s->text.data + token->start + token->length;
+    return after + strspn(after, " \t");
+}
+
+static bool is_assigned(const Survey *s, const Token *token)
+{
+    const char *after = after_token(s, token);
+    after += *after == ':';
+    return *after == '=' && !byte_in(after[1], "=>");
+}
+
+static void find_plain_maps(Survey *s)
+{
+    static const char *const makers[] = {"new Map",        "new WeakMap",         "new Set", "new LRU", "{}",
+                                         "Object.create(", "/* @__PURE__ */ new", "dict("};
+    EACH(token, s->tokens) {
+        if ((token->flags & (TOKEN_TRIGGER | TOKEN_STRONG)) != TOKEN_TRIGGER || !is_assigned(s, token))
+            continue;
+        const char *value = after_token(s, token);
+        value += strspn(value, ":= \t");
+        for (size_t i = 0; i < COUNT_OF(makers) && s->focus->file->language == LANG_JS; i++)
+            if (!strncmp(value, makers[i], strlen(makers[i])))
+                map_add(&s->worker->run, &s->plain_maps, token->key);
+    }
+}
+
+/* The variable that a line assigns a bearer to, or NULL. */
+static const Token *alias_in(const Survey *s, uint32_t first, uint32_t end)
+{
+    enum { LONGEST_TARGET = 4, LONGEST_START = 4 };
+    for (uint32_t i = first; i < end && i < first + LONGEST_TARGET; i++) {
+        if (!is_assigned(s, &s->tokens.items[i]))
+            continue;
+        for (uint32_t j = i + 1; j < end && j <= i + LONGEST_START; j++)
+            if (is_bearer(s, &s->tokens.items[j]))
+                return &s->tokens.items[i];
+        break;
+    }
+    return NULL;
+}
+
+/* Whether a word that names a client, such as `Cache` or `caches`, is handed to a name that does not. */
+static bool has_alias(const Survey *s)
+{
+    EACH(token, s->tokens)
+        if (is_bearer(s, token) &&
+            ((token->flags & WORD_BEARER) ||
+             word_in(word_last(token_text(s, token)),
+                     "cache caches service interface manager pool repository store client")))
+            return true;
+    return false;
+}
+
 /* Declarations, imports and assignments to fields pass a client on to the other names on their line. */
 static void spread_bearers(Survey *s, const bool *in_body)
 {
     for (uint32_t first = 0, end; first < s->tokens.count; first = end) {
         end = line_end(s, first);
         const Token *head = &s->tokens.items[first];
-        bool assigns_field = end - first > 2 && is_word(s, head, "self this") &&
-                             head[1].start + head[1].length < s->text.length &&
-                             strncmp(s->text.data + head[1].start + head[1].length, " = ", 3) == 0;
+        const Token *alias = in_body[first] ? alias_in(s, first, end) : NULL;
+        if (alias && map_add(&s->worker->run, &s->bearers, alias->key) && (alias->flags & TOKEN_AFTER_DOT))
+            PUSH(&s->worker->results, s->focus->suspects, token_text(s, alias));
         bool has_bearer = false;
+        for (uint32_t i = first; i < end && !in_body[first]; i++) {
+            has_bearer |= is_bearer(s, &s->tokens.items[i]);
+        }
+        if (!has_bearer)
+            continue;
+        /* A wrapper's subclass calls it with no receiver to tell by. */
         bool is_header = false;
         for (uint32_t i = first; i < end; i++) {
-            has_bearer |= is_bearer(s, &s->tokens.items[i]);
-            is_header |= is_word(s, &s->tokens.items[i], "class extends");
+            s->is_strong |= is_header && (s->tokens.items[i].flags & WORD_BEARER);
+            is_header |=
+                is_word(s, &s->tokens.items[i], "extends") || (i > first && is_word(s, head, "class"));
         }
-        if (!has_bearer || (in_body[first] && !assigns_field))
-            continue;
-        s->is_strong |= is_header && s->focus->words.count;
         s->focus->imports_client |=
             is_word(s, head, "import from use include") &&
             evidence_in(s, (Span){head->start, s->tokens.items[end - 1].start + 1}, (Span){0}).strong &&
             s->is_strong;
-        for (uint32_t i = first; i < MIN(end, in_body[first] ? first + 2 : first + LONGEST_LINE); i++)
-            if (!(s->tokens.items[i].flags & TOKEN_COMMON))
+        for (uint32_t i = first; i < MIN(end, first + LONGEST_LINE); i++)
+            if (!(s->tokens.items[i].flags & (TOKEN_CALLED | WORD_CALL) && i > first + 1 &&
+                  s->tokens.items[i].flags & TOKEN_AFTER_DOT) &&
+                !is_word(s, &s->tokens.items[i], KEYWORDS))
                 add_bearer(s, s->tokens.items[i].key, token_text(s, &s->tokens.items[i]));
     }
 }
@@ -286,9 +370,8 @@ static bool is_worth_parsing(const Survey *s)
                       ((token->flags & (TOKEN_CALLED | WORD_CALL)) || !(token->flags & TOKEN_METHOD))))
             weigh(s, token, &all);
     if (is_c)
-        return is_suspected(all);
-    return is_suspected(all) || s->is_strong || all.fresh ||
-           (all.bearer && s->focus->file->language != LANG_GO);
+        return all.telling || (all.call && all.bearer);
+    return is_suspected(all) || s->is_strong || (all.fresh && all.strong) || (all.call && has_alias(s));
 }
 
 static void add_unseen(Survey *s, Span span, Sym reason, bool turned_off)
@@ -307,11 +390,12 @@ static void add_unseen(Survey *s, Span span, Sym reason, bool turned_off)
 static void add_candidate(Survey *s, Function *function, Evidence evidence)
 {
     bool is_top = function == function->unit->top;
-    bool may_be_getter = !is_top && evidence.strong &&
-                         function->span.end - function->span.start < LONGEST_GETTER &&
-                         function->file->language != LANG_C;
-    if (is_suspected(evidence) || (evidence.call && s->is_strong) || may_be_getter ||
-        program_exhaustive(s->worker->program))
+    bool may_be_getter =
+        !is_top && evidence.strong && (function->name && !(function->flags & FN_CONSTRUCTOR)) &&
+        function->parameters.count <= 2 && function->span.end - function->span.start < LONGEST_GETTER &&
+        function->file->language != LANG_C;
+    if (is_suspected(evidence) || (evidence.call && (s->is_strong || function->file->language == LANG_C)) ||
+        may_be_getter || program_exhaustive(s->worker->program))
         PUSH(&s->worker->results, s->focus->candidates,
              (Candidate){function, is_suspected(evidence), evidence.fresh});
 }
@@ -328,7 +412,7 @@ static void survey_unit(Survey *s, Unit *unit)
              s->tokens.items[i].start < function->span.end;
              i++) {
             in_function[i] = true;
-            in_body[i] = s->tokens.items[i].start >= body || !(function->flags & FN_CONSTRUCTOR);
+            in_body[i] = s->tokens.items[i].start >= body;
         }
     }
     for (int round = 0; round < 3 && unit->file->language != LANG_C; round++) {
@@ -355,6 +439,7 @@ void survey(Worker *worker, Map *known, Focus *focus)
     arena_reset(&worker->run);
     Survey s = {.worker = worker, .focus = focus, .text = source_text(focus->file)};
     read_tokens(&s, known);
+    find_plain_maps(&s);
     if (focus->file->language == LANG_C)
         find_macros(&s);
     if (!is_worth_parsing(&s) && !program_exhaustive(worker->program))

@@ -1,5 +1,7 @@
 /* Traces a project in waves. The first starts from the files that name a cache. What each wave finds to be a
  * wrapper, or to hold a client, is a lead: the next wave traces the functions that mention it. */
+#include <ctype.h>
+#include <stdio.h> // DEBUG
 #include <string.h>
 
 #include "base/hash.h"
@@ -10,8 +12,8 @@
 
 /* Wrappers that nest deeper are `not-analysed`. */
 enum { MAX_WAVES = MAX_CALL_DEPTH + 8 };
-/* Callers that may have nothing to add are traced this far up, and only when there are few. */
-enum { MOST_GUESSES = 2, MOST_GUESSED_FILES = 12 };
+/* Callers that may have nothing to add are traced only when there are few. */
+enum { MOST_GUESSED_FILES = 8 };
 
 typedef struct {
     Program *program;
@@ -91,22 +93,29 @@ static void follow(Tracer *t, Lead lead)
     Language language = lead.from->language;
     bool common = is_common(t, &lead);
     knowledge_add_lead(&t->knowledge, lead.from, lead.name, common ? LEAD_COMMON : LEAD_RARE);
+    if (!lead.is_guess)
+        knowledge_add_leading_file(&t->knowledge, lead.from);
     Map accompanied = files_with_companions(t, &lead);
     FileList mentioning = program_mentioning(t->program, &t->arena, language, sym(as_indexed(lead.name)));
     FileList files = {0};
     EACH(file, mentioning) {
         bool is_near = *file == lead.from || (language == LANG_GO && in_same_folder(*file, lead.from));
         bool is_seed = map_find(&t->seeds, KEY_OF(*file)) && !lead.is_guess;
-        if (is_near || (!lead.is_private && (!common || is_seed || map_find(&accompanied, KEY_OF(*file)))))
+        bool is_exported = language != LANG_GO || isupper((unsigned char)*lead.name);
+        if (is_near || (is_exported && !lead.is_private &&
+                        (!common || is_seed || map_find(&accompanied, KEY_OF(*file)))))
             PUSH(&t->arena, files, *file);
     }
+    if (getenv("KD"))
+        dprintf(2, "LEAD %u %s %s common=%d guess=%d flags=%d\n", files.count, lead.name, lead.from->path,
+                common, lead.is_guess, (int)lead.flags); // DEBUG
     EACH(file, files) {
         if (lead.is_guess && files.count > MOST_GUESSED_FILES && *file != lead.from)
             continue;
         bool is_sure = (!common || *file == lead.from) && (lead.flags & WORD_CALL);
         tell(t, *file, lead.name, lead.flags | WORD_FRESH | (is_sure ? WORD_RARE : 0));
-        EACH(companion, lead.companions)
-            tell(t, *file, *companion, WORD_BEARER);
+        for (uint32_t i = 0; i < lead.companions.count && common; i++)
+            tell(t, *file, lead.companions.items[i], WORD_BEARER);
     }
 }
 
@@ -156,14 +165,21 @@ static void learn_wrapper(Tracer *t, const Root *root)
 {
     Function *function = root->function;
     Wrapper wrapper = {UINT32_MAX, 0};
+    EACH(traced, root->traced)
+        knowledge_add_path(&t->knowledge, path_from(&traced->operation, 0), WHOLE);
     EACH(traced, root->traced) {
-        if (traced->openness == CLOSED || traced->guesses > MOST_GUESSES)
+        if (traced->guesses >= WHOLE)
             continue;
+        uint64_t path = path_from(&traced->operation, 0);
+        knowledge_add_path(&t->knowledge, path, MIN(*knowledge_path(&t->knowledge, path), traced->guesses));
         wrapper.guesses = MIN(wrapper.guesses, traced->guesses);
-        wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_identity(&traced->operation, 0),
+        wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_from(&traced->operation, 0),
                                                                  template_shape(traced->operation.key)));
     }
-    if (!wrapper.signature || function == function->unit->top ||
+    /* A framework's own source has the functions that its rows stand for. */
+    bool is_row = function->file->language == LANG_PHP && function->qualified &&
+                  apis_global(program_apis(t->program), LANG_PHP, ROW_CALL, function->qualified);
+    if (!wrapper.signature || is_row || function == function->unit->top ||
         !knowledge_add_wrapper(&t->knowledge, function, wrapper))
         return;
     Sym name = function->name ? function->name : SYM("");
