@@ -141,6 +141,33 @@ Value *primitive_slice(Machine *m, Call *call)
     return slice_of(m, ARG(0), ARG(1), ARG(2));
 }
 
+static Value *text_between(Machine *m, Value *text, void *context)
+{
+    const Sym *marks = context;
+    ValueList parts = text_parts(m, frozen(m, text));
+    ValueList kept = {0};
+    bool has_started = false;
+    EACH(part, parts) {
+        const char *at = (*part)->kind == V_STRING ? (*part)->name : NULL;
+        if (!has_started && at && (at = strstr(at, marks[0]))) {
+            has_started = true;
+            at += sym_length(marks[0]);
+        }
+        if (!has_started || (*part)->kind == V_CUT)
+            continue;
+        const char *end = at ? strstr(at, marks[1]) : NULL;
+        PUSH(m->arena, kept, at ? string_value(m, end ? sym_n(at, (size_t)(end - at)) : sym(at)) : *part);
+        if (end)
+            break;
+    }
+    return has_started ? text_of(m, kept.count, kept.items) : null_value(m);
+}
+
+Value *primitive_between(Machine *m, Call *call)
+{
+    return each_arm(m, ARG(0), text_between, (Sym[]){text_argument(m, call, 1), text_argument(m, call, 2)});
+}
+
 Value *primitive_encode(Machine *m, Call *call)
 {
     Value *value = frozen(m, ARG(0));

@@ -34,3 +34,11 @@ void configured(void)
     memcached_st *mc = memcached(options, strlen(options));
     memcached_exist(mc, "flag", 4); //= read shop:v2:flag
 }
+
+void printed(const char *region)
+{
+    char options[128];
+    int size = snprintf(options, sizeof options, "--NAMESPACE=\"%s:\" --SERVER=localhost", region);
+    memcached_exist(memcached(options, size), "flag", 4);            //= read {region}:flag
+    memcached_exist(memcached("--SERVER=localhost", 18), "bare", 4); //= read bare
+}
