@@ -155,13 +155,25 @@ static Span span_of_range(CXSourceRange range)
     return span;
 }
 
+static const SpanList *skipped_in(Parse *parse, Source *source)
+{
+    if (!source->skipped) {
+        SpanList *spans = NEW(parse->arena, SpanList);
+        CXSourceRangeList *ranges = cx.getSkippedRanges(parse->tree, source->handle);
+        for (unsigned i = 0; i < ranges->count; i++)
+            PUSH(parse->arena, *spans, span_of_range(ranges->ranges[i]));
+        cx.disposeSourceRangeList(ranges);
+        source->skipped = spans;
+    }
+    return source->skipped;
+}
+
 /* A macro may drop, paste or quote its arguments. */
 static void hide_preprocessed(Parse *parse, Source *source)
 {
-    CXSourceRangeList *skipped = cx.getSkippedRanges(parse->tree, source->handle);
-    for (unsigned i = 0; i < skipped->count; i++)
-        hide(parse, source, span_of_range(skipped->ranges[i]));
-    cx.disposeSourceRangeList(skipped);
+    const SpanList *skipped = skipped_in(parse, source);
+EACH(span, *skipped)
+hide(parse, source, *span);
     EACH(expansion, parse->expansions) {
         uint32_t offset = 0;
         if (source_at(parse, cx.getCursorLocation(*expansion), &offset) != source)
@@ -209,7 +221,7 @@ static const Token *end_of_undeclared(const Token *at, bool *is_code)
     return at;
 }
 
-typedef LIST(Span) SpanList;
+
 
 static SpanList lost_outside_functions(Parse *parse)
 {
@@ -300,14 +312,11 @@ void coverage_add_gaps(Parse *parse, Unit *unit)
     }
 }
 
-bool coverage_skips(const Parse *parse, const Source *source, Span span)
+bool coverage_skips(Parse *parse, Source *source, Span span)
 {
-    bool skips = false;
-    CXSourceRangeList *skipped = cx.getSkippedRanges(parse->tree, source->handle);
-    for (unsigned i = 0; i < skipped->count; i++) {
-        Span range = span_of_range(skipped->ranges[i]);
-        skips |= range.start < span.start && range.end > span.end;
-    }
-    cx.disposeSourceRangeList(skipped);
-    return skips;
+    const SpanList *skipped = skipped_in(parse, source);
+    EACH(range, *skipped)
+        if (range->start < span.start && range->end > span.end)
+            return true;
+    return false;
 }

@@ -1,6 +1,7 @@
 /* Runs libclang on the job's texts and the prelude, none of which it reads from the disk. */
 #include "frontend/clang/parse.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "frontend/clang/preamble.h"
 
@@ -59,14 +60,31 @@ Source *source_at(Parse *parse, CXSourceLocation place, uint32_t *offset)
     return source_of(parse, file);
 }
 
-Token token_spelled_at(const Parse *parse, CXSourceLocation place)
+/* libclang has the text too, but looks through every file and macro expansion to find it. */
+static Text text_of(Parse *parse, CXFile file)
+{
+    const Source *source = source_of(parse, file);
+    if (source || file == parse->prelude)
+        return source ? source_current_text(source) : parse->prelude_text;
+    Sym path = cx_sym(cx.getFileName(file));
+    void **known = map_slot(parse->arena, &parse->other_texts, KEY_OF(path));
+    if (!*known) {
+        Buffer bytes = {0};
+        Error ignored;
+        file_read(path, &bytes, &ignored);
+        Text text = {arena_strndup(parse->arena, bytes.data ? bytes.data : "", bytes.length), (uint32_t)bytes.length};
+        buffer_free(&bytes);
+        *known = arena_copy(parse->arena, &text, sizeof text);
+    }
+    return *(const Text *)*known;
+}
+
+Token token_spelled_at(Parse *parse, CXSourceLocation place)
 {
     CXFile file = NULL;
     unsigned offset = 0;
-    size_t size = 0;
     cx.getSpellingLocation(place, &file, NULL, NULL, &offset);
-    const char *text = file ? cx.getFileContents(parse->tree, file, &size) : NULL;
-    return token_scan(text ? (Text){text, (uint32_t)size} : (Text){"", 0}, offset);
+    return token_scan(file ? text_of(parse, file) : (Text){"", 0}, offset);
 }
 
 bool is_stand_in(const Parse *parse, CXCursor declaration)
@@ -90,7 +108,7 @@ static bool is_conflict(Sym message)
            (strstr(message, "reference to") && strstr(message, "is ambiguous"));
 }
 
-static Sym clash_in(const Parse *parse, CXDiagnostic diagnostic, Sym message)
+static Sym clash_in(Parse *parse, CXDiagnostic diagnostic, Sym message)
 {
     if (!parse->repairs.all.count || !is_conflict(message))
         return NULL;
@@ -161,7 +179,7 @@ static enum CXChildVisitResult note_top(CXCursor cursor, CXCursor parent, CXClie
     return CXChildVisit_Continue;
 }
 
-static void run_libclang(Parse *parse, const Buffer *prelude, bool with_preamble)
+static void run_libclang(Parse *parse, bool with_preamble)
 {
     SymList arguments = {0};
     if (with_preamble) {
@@ -174,7 +192,7 @@ static void run_libclang(Parse *parse, const Buffer *prelude, bool with_preamble
     EACH(argument, parse->job->arguments)
         PUSH(parse->arena, arguments, *argument);
     LIST(struct CXUnsavedFile) texts = {0};
-    PUSH(parse->arena, texts, (struct CXUnsavedFile){PRELUDE_PATH, prelude->data, prelude->length});
+    PUSH(parse->arena, texts, (struct CXUnsavedFile){PRELUDE_PATH, parse->prelude_text.data, parse->prelude_text.length});
     EACH(source, parse->sources)
         PUSH(parse->arena, texts,
              (struct CXUnsavedFile){source->path, source->text, source->given->text.length});
@@ -192,8 +210,9 @@ static bool parse_once(Parse *parse, bool with_preamble)
     parse_close(parse);
     Buffer prelude = {0};
     prelude_write(parse, &prelude);
-    run_libclang(parse, &prelude, with_preamble);
-    buffer_free(&prelude);
+    parse->prelude_text.length = (uint32_t)prelude.length;
+parse->prelude_text.data = buffer_finish(&prelude, parse->arena);
+run_libclang(parse, with_preamble);
     if (!parse->tree)
         return false;
     parse->prelude = cx.getFile(parse->tree, PRELUDE_PATH);
@@ -204,6 +223,7 @@ static bool parse_once(Parse *parse, bool with_preamble)
     EACH(source, parse->sources) {
         source->handle = cx.getFile(parse->tree, source->path);
         source->tokens = (TokenList){0};
+source->skipped = NULL;
     }
     read_faults(parse);
     cx.visitChildren(cx.getTranslationUnitCursor(parse->tree), note_top, parse);

@@ -7,6 +7,8 @@
 #include "frontend/clang/tokens.h"
 #include "ir/ir.h"
 
+typedef LIST(Span) SpanList;
+
 /* The file, or one of the project's headers. Repairs edit `text`, but never move anything in it. */
 typedef struct {
     SourceFile file;
@@ -15,6 +17,7 @@ typedef struct {
     CXFile handle;
     char *text;
     TokenList tokens; /* see source_tokens() */
+const SpanList *skipped; /* by the preprocessor; NULL until asked for */
     bool has_errors;
 } Source;
 
@@ -62,11 +65,13 @@ typedef struct {
     LIST(Source) sources;
     Repairs repairs;
     bool shuns_preamble;
+Map other_texts; /* of headers outside the project, by path */
     SymList missing;
 
     /* Of the latest parse. */
     CXTranslationUnit tree;
     CXFile prelude;
+Text prelude_text;
     bool has_standard_headers;
     Map sources_by_file;
     CursorList top;        /* the main file's declarations */
@@ -90,7 +95,7 @@ Source *source_of(Parse *parse, CXFile file);
  * project. */
 Source *source_at(Parse *parse, CXSourceLocation place, uint32_t *offset);
 /* The token at the place, be it in a macro's definition or a system header. */
-Token token_spelled_at(const Parse *parse, CXSourceLocation place);
+Token token_spelled_at(Parse *parse, CXSourceLocation place);
 bool is_stand_in(const Parse *parse, CXCursor declaration);
 
 /* repair.c */
@@ -127,7 +132,7 @@ void coverage_add_gaps(Parse *parse, Unit *unit);
 /* Why the code at this token was lost, in words. */
 Sym coverage_reason(const Parse *parse, const Source *source, Span within, const Token *lost);
 /* Whether the preprocessor passed over this part of the source. */
-bool coverage_skips(const Parse *parse, const Source *source, Span span);
+bool coverage_skips(Parse *parse, Source *source, Span span);
 
 /* declarations.c */
 Unit *c_unit(Parse *parse);
