@@ -68,7 +68,8 @@ static void print_stats(const Program *program, const Times *times)
     fprintf(stderr, "  index  %8.1f ms  %u files read (%.1f MiB), %u from the cache\n",
             stats.index_seconds * ms, stats.files_indexed, (double)stats.bytes_indexed / kibi / kibi,
             stats.files_cached);
-    fprintf(stderr, "analyse  %8.1f ms\n", (times->analysed - times->opened) * ms);
+    fprintf(stderr, "analyse  %8.1f ms%s\n", (times->analysed - times->opened) * ms,
+            stats.result_cached ? "  an earlier trace still holds" : "");
     fprintf(stderr,
             "  parse  %8.1f ms  summed over %u jobs; %u files and %u bodies, %u files from the cache\n",
             stats.lower_seconds * ms, program_jobs(program), stats.units_lowered, stats.bodies_lowered,

@@ -10,6 +10,7 @@
 #include "gate/suppress.h"
 #include "link/order.h"
 #include "rules/rules.h"
+#include "trace/reuse.h"
 
 SymList rule_names(Arena *arena)
 {
@@ -59,7 +60,7 @@ static Summary summary_of(Arena *arena, const Program *program, const Trace *tra
 
 static Report analyse(Arena *arena, Program *program, const Lock *lock, SymList selected)
 {
-    Trace trace = trace_program(arena, program);
+    Trace trace = trace_or_reuse(arena, program);
     UnreadList unread = program_unread(program, arena);
     EACH(place, unread)
         PUSH(arena, trace.unseen,

@@ -30,7 +30,6 @@ enum {
     MAX_DRAFT_SECONDS = 60 * 60,
 };
 
-
 typedef struct {
     uint64_t stamp;      /* the build and the salt */
     uint64_t first_size; /* of the file when it was made */
@@ -125,8 +124,8 @@ Cache *cache_open(const char *folder, const char *root, uint64_t salt)
     Cache *cache = xcalloc(1, sizeof *cache);
     pthread_mutex_init(&cache->lock, NULL);
     cache->folder = arena_printf(&cache->arena, "%s", folder);
-    cache->path =
-        arena_printf(&cache->arena, "%s/%016" PRIx64 CACHE_FILE_SUFFIX, folder, hash_bytes(root, strlen(root)));
+    cache->path = arena_printf(&cache->arena, "%s/%016" PRIx64 CACHE_FILE_SUFFIX, folder,
+                               hash_bytes(root, strlen(root)));
     cache->stamp = salt;
     dl_iterate_phdr(hash_notes, &cache->stamp);
     map_file(cache);
@@ -146,6 +145,13 @@ Blob cache_get(Cache *cache, uint64_t key)
     }
     stored->wanted = true;
     return (Blob){record->data, record->size};
+}
+
+void cache_keep(Cache *cache, uint64_t key)
+{
+    Stored *stored = cache ? map_find(&cache->by_key, key) : NULL;
+    if (stored)
+        stored->wanted = true;
 }
 
 static void append_record(Buffer *log, const Record *head, const void *data)

@@ -19,6 +19,8 @@ typedef struct {
 Cache *cache_open(const char *folder, const char *root, uint64_t salt);
 /* What an earlier run put. It lasts until the cache is closed. */
 Blob cache_get(Cache *cache, uint64_t key);
+/* Counts the record as used, without reading it. */
+void cache_keep(Cache *cache, uint64_t key);
 void cache_put(Cache *cache, uint64_t key, const void *data, size_t size);
 /* Writes what was put, if anything was. */
 void cache_close(Cache *cache);

@@ -93,6 +93,8 @@ SourceFile *program_find_file(const Program *program, const char *path)
         return file->state->absent || file->state->foreign ? NULL : file;
     Language language = LANG_C;
     bool outside = *path == '/' || path_inside("..", path);
+    if (!outside)
+        note_question(program, ASKED_PATH, 0, path);
     if (outside || !language_of(&program->scope, path, &language) || !file_exists(program, path))
         return NULL;
     return find_unlisted(program, path, language);
@@ -128,6 +130,7 @@ static FileList listed_in(const Program *program, Arena *arena, const char *fold
 static FileList unlisted_in(const Program *program, Arena *arena, const char *folder)
 {
     FileList found = {0};
+    note_question(program, ASKED_PATH, 0, folder);
     DIR *listing = folder_open(&program->scope, folder);
     if (!listing)
         return found;

@@ -37,6 +37,8 @@ static Program *program_new(const ProgramOptions *options)
     program->registry = NEW(&program->arena, Registry);
     program->memo = NEW(&program->arena, Memo);
     pthread_mutex_init(&program->registry->lock, NULL);
+    program->footprint = NEW(&program->arena, Footprint);
+    pthread_mutex_init(&program->footprint->lock, NULL);
     pthread_mutex_init(&program->memo->lock, NULL);
     program->memo->made_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     EACH(overlay, options->overlays)
@@ -159,7 +161,7 @@ static void prepare(void *context, size_t index, unsigned worker)
             scope_list_tracked(&program->scope);
     } else if (open_apis(program, preparation->error)) {
         program->clang = clang_session_open(program->scope.root, program->options.build_dir,
-                                                  program->options.compiler_flags, preparation->error);
+                                            program->options.compiler_flags, preparation->error);
         open_cache(program);
     }
 }
@@ -235,6 +237,8 @@ void program_close(Program *program)
     pthread_mutex_destroy(&program->memo->lock);
     pthread_mutex_destroy(&program->memo->made_lock);
     memo_forget(program->memo);
+    pthread_mutex_destroy(&program->footprint->lock);
+    arena_free(&program->footprint->arena);
     arena_free(&program->scope.arena);
     arena_free(&program->arena);
     free(program);

@@ -57,6 +57,7 @@ static Mentions *gather_mentions(Program *program, Arena *arena, Language langua
 FileList program_mentioning(Program *program, Arena *arena, Language language, Sym identifier)
 {
     Memo *memo = program->memo;
+    note_question(program, ASKED_MENTIONS, language, identifier);
     if (!memo->mentions[language]) {
         pthread_mutex_lock(&memo->lock);
         if (!memo->mentions[language])
@@ -119,6 +120,7 @@ static Definitions *gather_definitions(Program *program, Arena *arena, Language 
 FileList program_defining(Program *program, Arena *arena, Language language, Sym identifier)
 {
     Memo *memo = program->memo;
+    note_question(program, ASKED_DEFINITIONS, language, identifier);
     if (!memo->definitions[language]) {
         pthread_mutex_lock(&memo->lock);
         if (!memo->definitions[language])

@@ -115,6 +115,7 @@ Text program_read(const Program *program, Arena *arena, const char *path)
 {
     Buffer buffer = {0};
     Text text = {0};
+    note_question(program, ASKED_PATH, 0, path);
     if (source_read(program, path, &buffer) == READ_WHOLE)
         text = (Text){arena_strndup(arena, buffer.data, buffer.length), (uint32_t)buffer.length};
     buffer_free(&buffer);

@@ -84,3 +84,8 @@ uint64_t path_fingerprint(Program *program, Sym path)
     pthread_mutex_unlock(&memo->lock);
     return fingerprint;
 }
+
+void fingerprints_forget(Program *program)
+{
+    program->memo->fingerprints = (Map){0};
+}

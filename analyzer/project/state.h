@@ -70,10 +70,30 @@ typedef struct {
     Map made;
 } Memo;
 
+typedef enum { ASKED_PATH, ASKED_UNIT, ASKED_DEFINITIONS, ASKED_MENTIONS } QuestionKind;
+
+typedef struct {
+    QuestionKind kind;
+    Language language; /* of a search */
+    Sym subject;       /* a path or an identifier */
+    uint64_t answer;   /* a hash of it */
+} Question;
+
+typedef LIST(Question) QuestionList;
+
+/* What has been asked of the program. Any thread may add to it. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+    Map noted;
+    QuestionList questions;
+} Footprint;
+
 typedef struct {
     atomic_uint_least64_t walk_ns, index_ns, lower_ns;
     atomic_uint_least64_t bytes_indexed;
     atomic_uint files_indexed, files_cached, units_lowered, units_cached, bodies_lowered;
+    bool result_cached;
 } Tally;
 
 enum { SECOND_NS = 1000000000 };
@@ -107,6 +127,7 @@ struct Program {
 
     Registry *registry;
     Memo *memo;
+    Footprint *footprint;
     Tally tally;
 };
 
@@ -119,6 +140,9 @@ SourceFile *registered_file(const Program *program, const char *path);
 const Edit *edit_of(const Program *program, const char *path);
 /* Whether the path names a regular file, with the overlays in place. */
 bool file_exists(const Program *program, const char *path);
+
+/* footprint.c */
+void note_question(const Program *program, QuestionKind kind, Language language, const char *subject);
 
 /* memo.c */
 void memo_forget(Memo *memo);
@@ -153,6 +177,8 @@ uint64_t stamp_recall(const Program *program, const char *path, uint64_t stamp);
 void stamp_remember(const Program *program, const char *path, uint64_t stamp, uint64_t content);
 /* Differs whenever the path's content does, or it appears or goes. 0 when that cannot be promised. */
 uint64_t path_fingerprint(Program *program, Sym path);
+/* Call it before storing any: one that was taken before its file was read would miss a change in between. */
+void fingerprints_forget(Program *program);
 
 /* index.c */
 void index_files(Program *program, FileList files);
@@ -160,6 +186,8 @@ void index_forget(SourceFile *file);
 
 /* units.c */
 void unit_forget(SourceFile *file);
+/* Keeps the unit in the cache although this run does not read it. Gives its key there. */
+uint64_t unit_keep(Program *program, SourceFile *file);
 void save_units(Program *program);
 
-typedef enum { RECORD_STAMP = 1, RECORD_ENTRY, RECORD_UNIT } RecordKind;
+typedef enum { RECORD_STAMP = 1, RECORD_ENTRY, RECORD_UNIT, RECORD_RESULT } RecordKind;

@@ -57,6 +57,13 @@ static uint64_t unit_key(Program *program, SourceFile *file)
     return hash_mix(hash_mix(RECORD_UNIT, sym_hash(file->path)), flags);
 }
 
+uint64_t unit_keep(Program *program, SourceFile *file)
+{
+    uint64_t key = unit_key(program, file);
+    cache_keep(program->cache, key);
+    return key;
+}
+
 static SourceFile *find_for_codec(void *program, const char *path)
 {
     return program_find_file(program, path);
@@ -228,7 +235,6 @@ void save_units(Program *program)
         if (unit && (*file)->state->unit_unsaved && !unit->failure)
             PUSH(&program->arena, saving.files, *file);
     }
-    /* Fingerprints that were taken before a file was read would not show a change in between. */
-    program->memo->fingerprints = (Map){0};
+    fingerprints_forget(program);
     parallel_for(program->options.jobs, saving.files.count, save_unit, &saving);
 }

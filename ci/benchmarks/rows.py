@@ -127,6 +127,12 @@ def hook(bench: Bench) -> str | None:
     return bench.after_edits(file, "check", "--force-exclude", file) if file else None
 
 
+def hook_elsewhere(bench: Bench) -> str:
+    """Most commits touch no cache code. The file is the middle one by path."""
+    file = sorted(bench.subject.lines)[len(bench.subject.lines) // 2]
+    return bench.after_edits(file, "check", "--force-exclude", file)
+
+
 def diff(bench: Bench) -> str | None:
     file = bench.busiest_file
     return bench.after_edits(file, "check", "--diff", "HEAD") if file else None
@@ -170,6 +176,7 @@ ROWS: dict[str, Callable[[Bench], str | None]] = {
     "warm": warm,
     "keys": keys,
     "hook": hook,
+    "any-file": hook_elsewhere,
     "diff": diff,
     "editor": editor,
     "scale": scale,

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from harness import KEYLINT, Project, unprivileged
+from harness import KEYLINT, SOURCE, Project, unprivileged
 from services import EXTENSIONS, Layout, random_functions, render
 
 # A file's times are trusted only once they are older than a tick of the kernel's clock.
@@ -190,3 +190,54 @@ def test_the_cache_does_not_grow_without_bound(project: Project, home: Path) -> 
         project.keylint(status=0)
         sizes.append(cache_file(home).stat().st_size)
     assert max(sizes) < sizes[0] * len(sizes) / 2
+
+
+def reuses_trace(project: Project) -> bool:
+    time.sleep(SETTLING_SECONDS)
+    return "an earlier trace still holds" in project.keylint("--stats").stderr
+
+
+WRAPPED = {
+    "store.py": "import redis\nr = redis.Redis()\ndef fetch_entry(key):\n    return r.get(key)\n",
+    "plain.py": "def total(a):\n    return a\n",
+    "use.php": "<?php function f(Redis $r, $id) { return $r->get(make_name($id)); }\n",
+    "plain.php": "<?php function total($a) { return $a; }\n",
+    "use.ts": "import Redis from 'ioredis';\nimport {nameKey} from 'names';\n"
+    "export const f = (id) => new Redis().get(nameKey(id));\n",
+    "plain.ts": "export const nameKey = (id) => `named:${id}`;\n",
+}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"plain.py": "from store import fetch_entry\ndef total(a):\n    return fetch_entry(f'named:{a}')\n"},
+        {"plain.py": "import redis\ndef total(a):\n    return redis.Redis().get(f'named:{a}')\n"},
+        {"plain.php": '<?php function make_name($a) { return "named:$a"; }\n'},
+        {"tsconfig.json": '{"compilerOptions": {"baseUrl": ".", "paths": {"names": ["./plain"]}}}'},
+    ],
+    ids=["a caller", "a client", "a definition", "an import"],
+)
+def test_a_trace_is_reused_until_an_edit_bears_on_it(project: Project, edit: dict[str, str]) -> None:
+    project.write(WRAPPED)
+    assert not reuses_trace(project)
+    project.write({"plain.py": "def total(a, b):\n    return a + b\n"})
+    assert reuses_trace(project) and "named:" not in answers(project)[1]
+    project.write(edit)
+    assert "named:" in answers(project)[1]
+
+
+def test_a_reused_trace_has_lost_nothing(project: Project) -> None:
+    """Between them, the regression cases use every field of an operation."""
+    for case in SOURCE.glob("testdata/cases/*/*.txt"):
+        if case.parent.name != "cpp":
+            parts = re.split(r"^-- (\S+) --\n", case.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]
+            files = zip(parts[::2], parts[1::2], strict=True)
+            folder = f"{case.parent.name}/{case.stem}"
+            project.write(
+                {f"{folder}/{name}": text.encode() for name, text in files if name.startswith("bad/")}
+            )
+    time.sleep(SETTLING_SECONDS)
+    options = ["check", "--format", "json", "--stats"]
+    first, second = project.keylint(*options, status=1), project.keylint(*options, status=1)
+    assert "still holds" in second.stderr and first.stdout == second.stdout
