@@ -155,10 +155,10 @@ static Span span_of_range(CXSourceRange range)
     return span;
 }
 
-static const SpanList *skipped_in(Parse *parse, Source *source)
+static const Spans *skipped_in(Parse *parse, Source *source)
 {
     if (!source->skipped) {
-        SpanList *spans = NEW(parse->arena, SpanList);
+        Spans *spans = NEW(parse->arena, Spans);
         CXSourceRangeList *ranges = cx.getSkippedRanges(parse->tree, source->handle);
         for (unsigned i = 0; i < ranges->count; i++)
             PUSH(parse->arena, *spans, span_of_range(ranges->ranges[i]));
@@ -171,9 +171,9 @@ static const SpanList *skipped_in(Parse *parse, Source *source)
 /* A macro may drop, paste or quote its arguments. */
 static void hide_preprocessed(Parse *parse, Source *source)
 {
-    const SpanList *skipped = skipped_in(parse, source);
-EACH(span, *skipped)
-hide(parse, source, *span);
+    const Spans *skipped = skipped_in(parse, source);
+    EACH(span, *skipped)
+        hide(parse, source, *span);
     EACH(expansion, parse->expansions) {
         uint32_t offset = 0;
         if (source_at(parse, cx.getCursorLocation(*expansion), &offset) != source)
@@ -221,11 +221,9 @@ static const Token *end_of_undeclared(const Token *at, bool *is_code)
     return at;
 }
 
-
-
-static SpanList lost_outside_functions(Parse *parse)
+static Spans lost_outside_functions(Parse *parse)
 {
-    SpanList spans = {0};
+    Spans spans = {0};
     for (const Token *at = source_tokens(parse, parse->sources.items).items; at->kind;) {
         const Token *end = at + 1;
         bool is_lost = false;
@@ -305,7 +303,7 @@ Sym coverage_reason(const Parse *parse, const Source *source, Span within, const
 void coverage_add_gaps(Parse *parse, Unit *unit)
 {
     Source *source = parse->sources.items;
-    SpanList spans = parse->has_errors ? lost_outside_functions(parse) : (SpanList){0};
+    Spans spans = parse->has_errors ? lost_outside_functions(parse) : (Spans){0};
     EACH(span, spans) {
         Sym reason = coverage_reason(parse, source, *span, token_at(source->tokens, span->start));
         PUSH(&unit->arena, unit->gaps, (Gap){*span, reason, false});
@@ -314,7 +312,7 @@ void coverage_add_gaps(Parse *parse, Unit *unit)
 
 bool coverage_skips(Parse *parse, Source *source, Span span)
 {
-    const SpanList *skipped = skipped_in(parse, source);
+    const Spans *skipped = skipped_in(parse, source);
     EACH(range, *skipped)
         if (range->start < span.start && range->end > span.end)
             return true;

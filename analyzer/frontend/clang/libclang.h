@@ -22,15 +22,14 @@
     X(getCursorReferenced) X(getCursorResultType) X(getCursorSemanticParent) X(getCursorSpelling) \
     X(getCursorTLSKind) X(getCursorType) X(getCursorUnaryOperatorKind) X(getDiagnosticInSet) \
     X(getDiagnosticLocation) X(getDiagnosticSetFromTU) X(getDiagnosticSeverity) X(getDiagnosticSpelling) \
-    X(getEnumConstantDeclValue) X(getFieldDeclBitWidth) X(getFile) X(getFileContents) X(getFileLocation) \
-    X(getFileName) X(getInclusions) X(getLocationForOffset) X(getNullCursor) X(getNumArgTypes) \
-    X(getNumDiagnosticsInSet) X(getNumOverloadedDecls) X(getOverloadedDecl) X(getPointeeType) \
-    X(getRangeEnd) X(getRangeStart) X(getSkippedRanges) X(getSpecializedCursorTemplate) \
-    X(getSpellingLocation) X(getTemplateCursorKind) X(getTranslationUnitCursor) X(getTypeDeclaration) \
-    X(getTypeSpelling) X(getTypedefDeclUnderlyingType) X(getUnaryOperatorKindSpelling) \
-    X(isConstQualifiedType) X(isCursorDefinition) X(isDeclaration) X(isExpression) \
-    X(isFunctionTypeVariadic) X(isInvalidDeclaration) X(isPODType) X(isPreprocessing) X(isReference) \
-    X(isStatement) X(parseTranslationUnit2) X(saveTranslationUnit) X(visitChildren)
+    X(getEnumConstantDeclValue) X(getFieldDeclBitWidth) X(getFile) X(getFileLocation) X(getFileName) \
+    X(getInclusions) X(getLocationForOffset) X(getNullCursor) X(getNumArgTypes) X(getNumDiagnosticsInSet) \
+    X(getNumOverloadedDecls) X(getOverloadedDecl) X(getPointeeType) X(getRangeEnd) X(getRangeStart) \
+    X(getSkippedRanges) X(getSpecializedCursorTemplate) X(getSpellingLocation) X(getTemplateCursorKind) \
+    X(getTranslationUnitCursor) X(getTypeDeclaration) X(getTypeSpelling) X(getTypedefDeclUnderlyingType) \
+    X(getUnaryOperatorKindSpelling) X(isConstQualifiedType) X(isCursorDefinition) X(isDeclaration) \
+    X(isExpression) X(isFunctionTypeVariadic) X(isInvalidDeclaration) X(isPODType) X(isPreprocessing) \
+    X(isReference) X(isStatement) X(parseTranslationUnit2) X(saveTranslationUnit) X(visitChildren)
 // clang-format on
 
 #define LIBCLANG_POINTER(name) __typeof__(clang_##name) *name;

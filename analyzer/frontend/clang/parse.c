@@ -72,7 +72,8 @@ static Text text_of(Parse *parse, CXFile file)
         Buffer bytes = {0};
         Error ignored;
         file_read(path, &bytes, &ignored);
-        Text text = {arena_strndup(parse->arena, bytes.data ? bytes.data : "", bytes.length), (uint32_t)bytes.length};
+        Text text = {arena_strndup(parse->arena, bytes.data ? bytes.data : "", bytes.length),
+                     (uint32_t)bytes.length};
         buffer_free(&bytes);
         *known = arena_copy(parse->arena, &text, sizeof text);
     }
@@ -192,7 +193,8 @@ static void run_libclang(Parse *parse, bool with_preamble)
     EACH(argument, parse->job->arguments)
         PUSH(parse->arena, arguments, *argument);
     LIST(struct CXUnsavedFile) texts = {0};
-    PUSH(parse->arena, texts, (struct CXUnsavedFile){PRELUDE_PATH, parse->prelude_text.data, parse->prelude_text.length});
+    PUSH(parse->arena, texts,
+         (struct CXUnsavedFile){PRELUDE_PATH, parse->prelude_text.data, parse->prelude_text.length});
     EACH(source, parse->sources)
         PUSH(parse->arena, texts,
              (struct CXUnsavedFile){source->path, source->text, source->given->text.length});
@@ -211,8 +213,8 @@ static bool parse_once(Parse *parse, bool with_preamble)
     Buffer prelude = {0};
     prelude_write(parse, &prelude);
     parse->prelude_text.length = (uint32_t)prelude.length;
-parse->prelude_text.data = buffer_finish(&prelude, parse->arena);
-run_libclang(parse, with_preamble);
+    parse->prelude_text.data = buffer_finish(&prelude, parse->arena);
+    run_libclang(parse, with_preamble);
     if (!parse->tree)
         return false;
     parse->prelude = cx.getFile(parse->tree, PRELUDE_PATH);
@@ -223,7 +225,7 @@ run_libclang(parse, with_preamble);
     EACH(source, parse->sources) {
         source->handle = cx.getFile(parse->tree, source->path);
         source->tokens = (TokenList){0};
-source->skipped = NULL;
+        source->skipped = NULL;
     }
     read_faults(parse);
     cx.visitChildren(cx.getTranslationUnitCursor(parse->tree), note_top, parse);

@@ -7,7 +7,7 @@
 #include "frontend/clang/tokens.h"
 #include "ir/ir.h"
 
-typedef LIST(Span) SpanList;
+typedef LIST(Span) Spans;
 
 /* The file, or one of the project's headers. Repairs edit `text`, but never move anything in it. */
 typedef struct {
@@ -16,8 +16,8 @@ typedef struct {
     Sym path; /* absolute */
     CXFile handle;
     char *text;
-    TokenList tokens; /* see source_tokens() */
-const SpanList *skipped; /* by the preprocessor; NULL until asked for */
+    TokenList tokens;     /* see source_tokens() */
+    const Spans *skipped; /* by the preprocessor; NULL until asked for */
     bool has_errors;
 } Source;
 
@@ -65,13 +65,13 @@ typedef struct {
     LIST(Source) sources;
     Repairs repairs;
     bool shuns_preamble;
-Map other_texts; /* of headers outside the project, by path */
+    Map other_texts; /* of headers outside the project, by path */
     SymList missing;
 
     /* Of the latest parse. */
     CXTranslationUnit tree;
     CXFile prelude;
-Text prelude_text;
+    Text prelude_text;
     bool has_standard_headers;
     Map sources_by_file;
     CursorList top;        /* the main file's declarations */
