@@ -30,6 +30,7 @@ def source(
     """The work tree, committed to a repository of its own."""
     base = tmp_path_factory.getbasetemp()
     monkeypatch.setenv("TMPDIR", str(tmp_path))
+    monkeypatch.setenv("CC", "cc")  # pip would choose Python's own compiler
     monkeypatch.setenv("CMAKE_C_COMPILER_LAUNCHER", "ccache")
     monkeypatch.setenv("CCACHE_BASEDIR", str(base))
     monkeypatch.setenv("CCACHE_DIR", os.environ.get("CCACHE_DIR", str(base / "ccache")))
