@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "project/state.h"
 
@@ -86,6 +87,15 @@ static SourceFile *find_unlisted(const Program *program, const char *path, Langu
                          place.skips ? place : place_skipping(place, SKIP_DEPENDENCY));
 }
 
+/* Whether the walk would have listed a source at this path. Most paths that an import may mean are such. */
+static bool was_searched(const Program *program, const char *path)
+{
+    for (const char *end = path + strlen(path); end; end = memrchr(path, '/', (size_t)(end - path)))
+        if (map_find(&program->unentered, hash_bytes(path, (size_t)(end - path))))
+            return false;
+    return !program->edited;
+}
+
 SourceFile *program_find_file(const Program *program, const char *path)
 {
     SourceFile *file = registered_file(program, path);
@@ -93,9 +103,10 @@ SourceFile *program_find_file(const Program *program, const char *path)
         return file->state->absent || file->state->foreign ? NULL : file;
     Language language = LANG_C;
     bool outside = *path == '/' || path_inside("..", path);
-    if (!outside)
-        note_question(program, ASKED_PATH, 0, path);
-    if (outside || !language_of(&program->scope, path, &language) || !file_exists(program, path))
+    if (outside || was_searched(program, path))
+        return NULL;
+    note_question(program, ASKED_PATH, 0, path);
+    if (!language_of(&program->scope, path, &language) || !file_exists(program, path))
         return NULL;
     return find_unlisted(program, path, language);
 }

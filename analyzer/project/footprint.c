@@ -85,7 +85,7 @@ static bool ask_all(Program *program, QuestionList questions, bool compares)
 static uint64_t record_key(const Program *program)
 {
     char *settings = cJSON_PrintUnformatted(config_json(program->config));
-    uint64_t key = hash_mix(RECORD_RESULT, path_key(settings));
+    uint64_t key = hash_mix(hash_mix(RECORD_RESULT, program->unentered_hash), path_key(settings));
     cJSON_free(settings);
     EACH(each, program->files) {
         const SourceFile *file = *each;

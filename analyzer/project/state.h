@@ -120,6 +120,8 @@ struct Program {
     FileList files, foreign, unread_folders;
     SymList manifests;
     uint32_t skipped_folders[SKIP_COUNT];
+    Map unentered; /* links, and folders that were not listed, by path_key() */
+    uint64_t unentered_hash;
 
     LIST(Edit *) edits;
     Map edit_by_path;

@@ -27,7 +27,7 @@ typedef struct {
     Arena arena;
     ItemList folders, put_off;
     FileList files, foreign, unread_folders;
-    SymList manifests;
+    SymList manifests, unentered;
     uint32_t skipped_folders[SKIP_COUNT];
 } Finds;
 
@@ -58,6 +58,7 @@ static void note_unread(const Walk *walk, Finds *finds, const Item *folder, int 
         register_file(walk->program, *folder->path ? folder->path : ".", LANG_C, folder->place);
     file->state->unread = sym_printf("the folder cannot be read: %s", strerror(cause));
     PUSH(&finds->arena, finds->unread_folders, file);
+    PUSH(&finds->arena, finds->unentered, file->path);
 }
 
 /* True when the item has to wait for git. */
@@ -75,10 +76,12 @@ static void visit_subfolder(const Walk *walk, Finds *finds, Item item)
     if (puts_off(walk, finds, item))
         return;
     item.place = place_within(&walk->program->scope, item.place, item.path, true);
-    if (item.place.closed)
+    if (item.place.closed) {
         finds->skipped_folders[place_skip(item.place)] += item.place.selected;
-    else
+        PUSH(&finds->arena, finds->unentered, sym(item.path));
+    } else {
         PUSH(&finds->arena, finds->folders, kept(finds, item));
+    }
 }
 
 /* A link counts as a file unless its target is a source that is analysed under its own name. */
@@ -120,6 +123,8 @@ static void visit_file(const Walk *walk, Finds *finds, Item item)
 
 static void visit(const Walk *walk, Finds *finds, Item item)
 {
+    if (S_ISLNK(item.type))
+        PUSH(&finds->arena, finds->unentered, sym(item.path));
     if (S_ISDIR(item.type))
         visit_subfolder(walk, finds, item);
     else if (S_ISREG(item.type) || S_ISLNK(item.type))
@@ -221,6 +226,9 @@ static void take_finds(Program *program, Finds *finds)
     APPEND(&program->arena, program->foreign, finds->foreign);
     APPEND(&program->arena, program->unread_folders, finds->unread_folders);
     APPEND(&program->arena, program->manifests, finds->manifests);
+    EACH(path, finds->unentered)
+        if (map_add(&program->arena, &program->unentered, path_key(*path)))
+            program->unentered_hash += path_key(*path);
     for (int skip = 0; skip < SKIP_COUNT; skip++)
         program->skipped_folders[skip] += finds->skipped_folders[skip];
     arena_free(&finds->arena);

@@ -80,11 +80,9 @@ static SourceFile *find_by_manifest(const Search *search)
     return NULL;
 }
 
-/* A single name is too likely to be a library's. */
-static SourceFile *find_anywhere(const Search *search)
+static const void *find_anywhere(Program *program, Arena *arena, Sym path)
 {
-    if (search->like_client || !strchr(search->path, '/'))
-        return NULL;
+    const Search *search = &(Search){.program = program, .arena = arena, .path = path};
     const char *needle = arena_printf(search->arena, "/%s", search->path);
     SourceFile *only = NULL;
     FileList files = program_files(search->program);
@@ -106,7 +104,10 @@ static SourceFile *find_absolute(const Search *search)
 {
     SourceFile *found = find_above(search);
     found = found ? found : find_by_manifest(search);
-    return found ? found : find_anywhere(search);
+    /* A single name is too likely to be a library's. */
+    if (found || search->like_client || !strchr(search->path, '/'))
+        return found;
+    return (SourceFile *)program_memo(search->program, find_anywhere, sym(search->path));
 }
 
 FileList python_resolve_import(Program *program, Arena *arena, const SourceFile *from, Sym module)
