@@ -5,7 +5,7 @@
 typedef enum { FOR_KEY, FOR_CLIENT, FOR_VALUE } Purpose;
 
 /* In calls below the root, wrappers not counted. */
-enum { KEY_DEPTH = 10, CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
+enum { CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
 
 typedef struct {
     Machine *m;

@@ -208,9 +208,15 @@ FileList defining_files(Machine *m, const SourceFile *from, Sym name)
     return files;
 }
 
+static bool is_prototype(const Value *function)
+{
+    return function->closure->function && (function->closure->function->flags & FN_ABSTRACT);
+}
+
 static bool is_private(const Value *value)
 {
-    return value->kind == V_FUNCTION && (value->closure->function->flags & (FN_PRIVATE | FN_ABSTRACT));
+    return value->kind == V_FUNCTION && value->closure->function &&
+           (value->closure->function->flags & (FN_PRIVATE | FN_ABSTRACT));
 }
 
 Value *project_global(Machine *m, Unit *from, Sym name)
@@ -262,7 +268,7 @@ Value *resolve_name(Machine *m, Sym name)
     if (is_php_variable && outer != unit->top && outer->name)
         return labelled(m, unknown_value(m), name);
     Value *own = unit_global(m, unit, name);
-    if (own)
+    if (own && !(own->kind == V_FUNCTION && is_prototype(own) && has_row(m, name)))
         return own;
     if (is_php_variable)
         return input_new(m, FROM_SETTING, name);

@@ -94,7 +94,8 @@ static bool is_piece(Machine *m, Value *value)
 /* Text that names itself a key, and that nothing explains, may hold anything. */
 static bool is_untraced(Machine *m, Value *value)
 {
-    if (value->flags & (IS_LOST | IS_UNTRACED))
+    if ((value->flags & (IS_LOST | IS_UNTRACED)) ||
+        (value->kind == V_CALL && (value->flags & IS_PENDING) && value->number >= KEY_DEPTH))
         return true;
     const Value *root = path_root(value);
     if (root->kind == V_INPUT && root->op != FROM_SETTING && root->op != FROM_AMBIENT)

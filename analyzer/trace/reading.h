@@ -6,6 +6,8 @@
 /* A key with more spellings than this gets one template, with optional parts. */
 enum { MAX_ALTERNATIVES = 16 };
 
+/* A key's builders are followed this many calls deep. */
+enum { KEY_DEPTH = 10 };
 /* How many values a rough search of one value looks at. */
 enum { SEARCH_BUDGET = 256 };
 

@@ -360,15 +360,28 @@ static void find_macros(Survey *s)
     }
 }
 
+/* A prototype has a type before its name, and a use has not. */
+static bool is_used(const Survey *s, const Token *token)
+{
+    const char *before = s->text.data + token->start;
+    while (before > s->text.data && byte_in(before[-1], " \t*&"))
+        before--;
+    bool follows_word =
+        before > s->text.data && byte_in_name(before[-1]) && !is_word(s, token - 1, "return else do");
+    bool is_called = (token->flags & (TOKEN_CALLED | WORD_CALL)) != 0;
+    return (token->flags & TOKEN_NESTED) && is_called && !follows_word;
+}
+
 /* Parsing C is dear, so there a file needs a use of a telling word and not just its prototype. */
 static bool is_worth_parsing(const Survey *s)
 {
     bool is_c = s->focus->file->language == LANG_C;
     Evidence all = {0};
     EACH(token, s->tokens)
-        if (!is_c || ((token->flags & TOKEN_NESTED) &&
-                      ((token->flags & (TOKEN_CALLED | WORD_CALL)) || !(token->flags & TOKEN_METHOD))))
+        if (!is_c || is_used(s, token))
             weigh(s, token, &all);
+        else
+            all.bearer |= is_bearer(s, token);
     if (is_c)
         return all.telling || (all.call && all.bearer);
     return is_suspected(all) || s->is_strong || (all.fresh && all.strong) || (all.call && has_alias(s));

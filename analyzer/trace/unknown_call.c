@@ -156,7 +156,7 @@ Value *touched(Machine *m, Value *old, void *context)
 static Value *overwritten(Machine *m, Value *old, void *context)
 {
     if (!(old->flags & IS_INPUT))
-        return touched(m, old, context);
+        return context;
     Value *result = flagged(VALUE(m, V_ABSORBED, NULL, old, (Value *)context), IS_OVERWRITTEN);
     result->type = old->type;
     result->class_ = old->class_;
@@ -167,8 +167,12 @@ static Value *overwritten(Machine *m, Value *old, void *context)
 static bool is_for_result(Machine *m, const Argument *each)
 {
     const Value *value = each->value;
-    if (m->language != LANG_C || !each->node || !(each->node->flags & NF_WRITABLE) ||
-        !(value->flags & IS_INPUT))
+    if (m->language != LANG_C || !each->node || !(each->node->flags & NF_WRITABLE))
+        return false;
+    if (value->flags & HAS_HIT)
+        return each->node->kind == N_NAME && each->node->type && each->node->type->kind != T_TEXT &&
+               each->node->type->kind != T_RECORD && each->node->type->kind != T_UNKNOWN;
+    if (!(value->flags & IS_INPUT))
         return false;
     bool is_string = is_text(value) && !(value->type && (value->type->flags & TF_POINTER));
     if (is_string || value->kind != V_INPUT)
@@ -191,6 +195,16 @@ static bool may_change(Machine *m, const Call *call, const Argument *each)
             contents(m, (Value *)value)->count == 0);
 }
 
+/* A library's writer or hasher keeps its text in `content`. */
+static void touch_argument(Machine *m, const Argument *each, Value *call)
+{
+    const Place *place = argument_place(m, each->node, each->value);
+    if (each->value->row_kind)
+        place = arena_copy(m->arena, &(Place){.base = place, .key = string_value(m, SYM("content"))},
+                           sizeof(Place));
+    replace_contents(m, place, touched, call);
+}
+
 static void apply_effects(Machine *m, const Call *call, Value *result, bool pending)
 {
     if (names(m, call->name, NAMES_CHECK))
@@ -198,8 +212,10 @@ static void apply_effects(Machine *m, const Call *call, Value *result, bool pend
     EACH(each, call->arguments) {
         if (is_for_result(m, each))
             replace_contents(m, argument_place(m, each->node, each->value), overwritten, result);
-        else if (may_change(m, call, each) || (pending && call->discarded && each->value->kind == V_OBJECT &&
-                                               !each->value->row_kind && each->value != m->frame->self))
+        else if (may_change(m, call, each) || (pending && own_field(m, each->value, SYM("content"))))
+            touch_argument(m, each, result);
+        else if ((pending && call->discarded && each->value->kind == V_OBJECT && !each->value->row_kind &&
+                  each->value != m->frame->self))
             replace_contents(m, argument_place(m, each->node, each->value), touched, result);
     }
     Value *receiver = call->receiver;
