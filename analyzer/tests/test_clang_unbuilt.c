@@ -152,6 +152,13 @@ START_TEST(a_guard_may_choose_a_constant_or_an_argument)
                  "(call put (? OLD (constant KEY_PREFIX \"a\") (constant KEY_PREFIX \"b\")))");
 }
 
+START_TEST(a_guard_with_one_arm_gives_a_key_with_and_without_it)
+{
+    assert_holds(lowered("a.c", "void f(char *cache_key) {\n#ifdef SHARED\nappend(cache_key, "
+                                "\":t\");\n#endif\nget(cache_key); }\n"),
+                 "(if SHARED (block!flat) (block!flat (call append cache_key \":t\"))) (call get cache_key)");
+}
+
 START_TEST(a_compile_database_decides_the_guards)
 {
     scratch_write("conf.h", "#define LIMIT 3\n");
@@ -250,6 +257,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, finds_a_header_under_its_installed_name);
     tcase_add_test(tests, says_what_stays_lost);
     tcase_add_test(tests, looks_behind_guards);
+    tcase_add_test(tests, a_guard_with_one_arm_gives_a_key_with_and_without_it);
     tcase_add_test(tests, a_guard_around_a_wrapper_is_turned_on_or_listed);
     tcase_add_test(tests, a_guard_may_choose_a_constant_or_an_argument);
     tcase_add_test(tests, a_compile_database_decides_the_guards);

@@ -1,6 +1,7 @@
 /* Without a compile database nothing says which features are on. The first parse has the macros defined that
  * turn on cache code. Arms that it still misses, and the other arms around part of a key, are routes: the
  * worker parses again with their conditions overwritten. */
+#include "base/words.h"
 #include "frontend/clang/plan.h"
 
 /* Past these, an arm is looked at only if the first parse takes it. */
@@ -10,7 +11,7 @@ typedef struct {
     Plan *plan;
     Map definitions; /* a macro's first Definition in the project */
     Map settled;     /* macros that are to stay as they are */
-    Map turned_on;
+    Map features;    /* macros that decide whether there is a cache at all */
 } Guards;
 
 static void want_arm(Guards *guards, const Arm *arm, int depth);
@@ -30,7 +31,7 @@ static void want_condition(Guards *guards, const Arm *arm, bool value, int depth
     EACH(term, arm->terms) {
         if (!map_add(plan->arena, &guards->settled, KEY_OF(term->macro)) || term->positive != value)
             continue;
-        map_add(plan->arena, &guards->turned_on, KEY_OF(term->macro));
+
         const Definition *definition = map_find(&guards->definitions, KEY_OF(term->macro));
         if (!definition || is_default(definition))
             PUSH(plan->arena, plan->job.arguments, sym_printf("-D%s=%ld", term->macro, term->value));
@@ -54,6 +55,16 @@ static void turn_on(Guards *guards, ArmContent content)
         EACH(arm, (*outline)->arms)
             if ((*arm)->content == content && !(*arm)->is_dead)
                 want_arm(guards, *arm, 0);
+}
+
+static void note_features(Guards *guards, const Arm *arm)
+{
+    const Apis *apis = program_apis(guards->plan->program);
+    EACH(term, arm->terms)
+        if (!name_has_word(term->macro, "key keys prefix") &&
+            (arm->content == HOLDS_CLIENT_CALL ||
+             apis_is_trigger(apis, LANG_C, term->macro, sym_length(term->macro))))
+            map_add(guards->plan->arena, &guards->features, KEY_OF(term->macro));
 }
 
 static void settle_given_macros(Guards *guards)
@@ -113,7 +124,7 @@ static bool is_key_choice(const Guards *guards, uint32_t source, const Arm *arm)
     Text text = source_text(guards->plan->file);
     const Arm *named = arm->condition ? arm : arm->previous;
     bool tests_version = !named || !named->condition || strpbrk(named->condition, "<>");
-    if (!arm->key_subject || tests_version || any_term_in(arm, &guards->turned_on) ||
+    if (!arm->key_subject || tests_version || any_term_in(arm, &guards->features) ||
         any_term_in(arm, &guards->definitions))
         return false;
     return (arm->terms.count || (arm->previous && arm->previous->terms.count)) &&
@@ -150,6 +161,9 @@ void plan_guards(Plan *plan)
             void **slot = map_slot(plan->arena, &guards.definitions, KEY_OF(definition->name));
             *slot = *slot ? *slot : definition;
         }
+    EACH(outline, plan->outlines)
+        EACH(arm, (*outline)->arms)
+            note_features(&guards, *arm);
     for (ArmContent content = HOLDS_CLIENT_CALL; content && !plan->given.listed; content--)
         turn_on(&guards, content);
     add_routes(&guards, &given.settled);
