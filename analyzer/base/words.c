@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { LONGEST_LISTED = 127 };
+
 static bool is_upper(char c)
 {
     return c >= 'A' && c <= 'Z';
@@ -43,15 +45,15 @@ bool word_next(const char **cursor, Word *word)
 
 bool word_in(Word word, const char *list)
 {
-    if (!word.length)
+    char lower[LONGEST_LISTED + 1];
+    if (!word.length || word.length > LONGEST_LISTED)
         return false;
-    char first = (char)(is_upper(word.text[0]) ? word.text[0] | 0x20 : word.text[0]);
-    for (const char *entry = list; entry; entry = strchr(entry, ' ')) {
-        entry += *entry == ' ';
-        if (*entry == first && !strncasecmp(entry, word.text, word.length) &&
-            (entry[word.length] == ' ' || !entry[word.length]))
+    for (size_t i = 0; i < word.length; i++)
+        lower[i] = (char)(is_upper(word.text[i]) ? word.text[i] | 0x20 : word.text[i]);
+    lower[word.length] = '\0';
+    for (const char *at = strstr(list, lower); at && *at; at = strstr(at + 1, lower))
+        if ((at == list || at[-1] == ' ') && (at[word.length] == ' ' || !at[word.length]))
             return true;
-    }
     return false;
 }
 
