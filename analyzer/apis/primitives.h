@@ -5,8 +5,8 @@
 #define PRIMITIVES(X) \
     X(read) X(write) X(remove) X(touch) X(count) X(flush) X(purge) X(other) X(lock) X(flight) X(scan) \
     X(command) X(hiredis) X(resp) X(unprefixed) \
-    X(text) X(printf) X(braces) X(join) X(replace) X(slice) X(between) X(same) X(encode) X(number) X(length) X(lossy) \
-    X(coarse) X(version) X(digest) X(serialize) X(parse) X(buffer) X(store) X(append) \
+    X(text) X(printf) X(braces) X(join) X(replace) X(slice) X(between) X(same) X(encode) X(number) \
+    X(length) X(lossy) X(coarse) X(version) X(digest) X(serialize) X(parse) X(buffer) X(store) X(append) \
     X(items) X(keys) X(values) X(entries) X(from_entries) X(merge) X(zip) X(push) X(update) X(get) \
     X(element) X(map) X(select) X(sorted) X(unordered) \
     X(call) X(apply) X(bind) X(rescue) X(raise) X(parameters) X(variable) X(varargs) X(arguments) X(route) \
