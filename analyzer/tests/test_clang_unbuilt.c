@@ -217,6 +217,13 @@ START_TEST(without_libclang_it_says_what_to_install)
     unsetenv("KEYLINT_LLVM");
 }
 
+static const char *afresh(const char *path, const char *source)
+{
+    scratch_write(path, source);
+    scratch_open(&(ProgramOptions){.exhaustive = true, .no_cache = true});
+    return printed(path);
+}
+
 static const char *cached(const char *path)
 {
     /* A cache is used only where git can say that it did not come with the checkout. */
@@ -227,15 +234,15 @@ static const char *cached(const char *path)
 
 START_TEST(precompiled_headers_change_nothing)
 {
-    const char *plain = lowered("a.cpp", UNBUILT_CXX);
+    const char *plain = afresh("a.cpp", UNBUILT_CXX);
     ck_assert_str_eq(cached("a.cpp"), plain);
     glob_t found;
     ck_assert_int_eq(glob(".cache/headers-*.keylint-cache", 0, NULL, &found), 0);
     /* It declares a name that the precompiled headers have too. */
-    plain = lowered("b.cpp", "int puts = 1;\nint f() { return puts; }\n");
+    plain = afresh("b.cpp", "int puts = 1;\nint f() { return puts; }\n");
     ck_assert_str_eq(cached("b.cpp"), plain);
     ck_assert_int_eq(truncate(found.gl_pathv[0], 1 << 16), 0);
-    plain = lowered("c.cpp", "int f() { return 1; }\n");
+    plain = afresh("c.cpp", "int f() { return 1; }\n");
     ck_assert_str_eq(cached("c.cpp"), plain);
     globfree(&found);
 }

@@ -150,10 +150,10 @@ static Sym preamble_text(const Plan *plan)
 static void plan_preamble(Plan *plan, SymList arguments)
 {
     Preamble *preamble = &plan->job.preamble;
-    const char *folder = program_cache_folder(plan->program);
     preamble->path = SYM("");
-    preamble->text = folder ? preamble_text(plan) : SYM("");
-    if (!*preamble->text)
+    preamble->text = preamble_text(plan);
+    Sym folder = *preamble->text ? preamble_folder(plan->program) : NULL;
+    if (!folder)
         return;
     preamble->arguments = system_arguments(plan, arguments);
     uint64_t key = hash_mix(sym_hash(preamble->text), sym_hash(plan->job.library));

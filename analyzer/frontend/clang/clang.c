@@ -1,6 +1,9 @@
 /* Lowers a C or C++ file: plans its job, hands that to a worker, and decodes the answer. */
 #include "frontend/clang/clang.h"
 
+#include <dirent.h>
+#include <limits.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/hash.h"
@@ -16,6 +19,8 @@ struct ClangSession {
     CompileDb *database;
     WorkerPool workers;
     unsigned seconds;
+    pthread_mutex_t folder_lock;
+    Sym temporary_folder; /* NULL until needed */
 };
 
 ClangSession *clang_session_open(const char *root, const char *build_dir, SymList extra_flags, Error *error)
@@ -29,9 +34,40 @@ ClangSession *clang_session_open(const char *root, const char *build_dir, SymLis
     return session;
 }
 
+Sym preamble_folder(Program *program)
+{
+    /* An exhaustive run is there to check the others. */
+    if (program_exhaustive(program))
+        return NULL;
+    if (program_cache_folder(program))
+        return sym(program_cache_folder(program));
+    ClangSession *session = program_clang(program);
+    const char *parent = getenv("TMPDIR");
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/keylint-XXXXXX", parent && *parent == '/' ? parent : P_tmpdir);
+    pthread_mutex_lock(&session->folder_lock);
+    if (!session->temporary_folder && mkdtemp(path))
+        session->temporary_folder = sym(path);
+    Sym folder = session->temporary_folder;
+    pthread_mutex_unlock(&session->folder_lock);
+    return folder;
+}
+
+static void remove_folder(const char *path)
+{
+    DIR *folder = opendir(path);
+    for (const struct dirent *item; folder && (item = readdir(folder));)
+        unlinkat(dirfd(folder), item->d_name, 0);
+    if (folder)
+        closedir(folder);
+    rmdir(path);
+}
+
 void clang_session_close(ClangSession *session)
 {
     workers_end(&session->workers);
+    if (session->temporary_folder)
+        remove_folder(session->temporary_folder);
     compile_db_close(session->database);
     free(session);
 }

@@ -32,3 +32,7 @@ void plan_guards(Plan *plan);
 bool is_header(const SourceFile *file);
 /* Puts the language and the given flags before those that are planned so far. */
 void plan_arguments(Plan *plan, Sym resources);
+
+/* clang.c */
+/* Where precompiled headers go: the cache folder, or else one that lasts for this run. May be NULL. */
+Sym preamble_folder(Program *program);
