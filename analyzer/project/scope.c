@@ -38,6 +38,8 @@ static const char manifests[] =
 static const char dependency_folders[] =
     " node_modules bower_components jspm_packages .yarn site-packages dist-packages __pypackages__ .tox .nox"
     " .eggs _vendor vendored third_party third-party thirdparty 3rdparty _deps vcpkg_installed ";
+/* As in a module cache that is kept in the project. */
+static const char GO_MODULE_COPY[] = "?*@v[0-9]*.[0-9]*.[0-9]*";
 /* A folder that holds one of these is a virtual environment. */
 static const char *const environment_marks[] = {"pyvenv.cfg", "conda-meta", NULL};
 /* A `vendor` that holds one of these is an application's own module about its vendors. */
@@ -133,8 +135,14 @@ bool project_reads(const char *path)
 
 bool looks_minified(const char *text, size_t length)
 {
-    static const char bundler[] = "function __webpack_require__(";
+    static const char *const bundlers[] = {"function __webpack_require__(", "{ // webpackBootstrap",
+                                           "var __commonJS = (cb, mod) =>"};
     length = MIN(length, (size_t)SAMPLE_BYTES);
+    for (size_t i = 0; i < COUNT_OF(bundlers); i++) {
+        const char *found = strstr(text, bundlers[i]);
+        if (found && found < text + length)
+            return true;
+    }
     size_t lines = 1;
     for (const char *at = text; (at = memchr(at, '\n', length - (size_t)(at - text))); at++)
         lines++;
@@ -144,7 +152,7 @@ bool looks_minified(const char *text, size_t length)
     for (size_t i = 1; length > needed * 4 && i < length; i++)
         marks +=
             (text[i - 1] == ';' || text[i - 1] == '=' || text[i - 1] == ',') && isalpha((uint8_t)text[i]);
-    return marks > needed || memmem(text, length, bundler, strlen(bundler));
+    return marks > needed;
 }
 
 uint64_t path_key(const char *path)
@@ -189,6 +197,8 @@ static bool is_dependency_folder(const Scope *scope, const char *path)
     const char *name = path_name(path);
     if (strcmp(name, "vendor") == 0)
         return !holds_any(scope, path, own_vendor_marks);
+    if (strchr(name, '@') && fnmatch(GO_MODULE_COPY, name, 0) == 0)
+        return true;
     /* Deeper down, `deps` is often an application's injected dependencies. */
     return listed(dependency_folders, name) || strcmp(path, "deps") == 0 || is_environment(scope, path);
 }

@@ -51,5 +51,5 @@ bool language_of(const Scope *scope, const char *path, Language *language);
 /* The name of the file's language when keylint does not read that, else NULL. */
 const char *foreign_language_of(const char *path);
 bool is_manifest(const char *path);
-/* Judges JavaScript by its start. */
+/* Judges JavaScript, which ends in a NUL, by its start. A bundler's output counts as minified. */
 bool looks_minified(const char *text, size_t length);

@@ -100,6 +100,17 @@ START_TEST(ignored_files_are_found_among_few_or_many_untracked_ones)
 }
 END_TEST
 
+START_TEST(bundles_and_copies_of_go_modules_are_skipped)
+{
+    scratch_write("a.js", "/******/ (() => { // webpackBootstrap\nredis.get(k)\n");
+    scratch_write("b.js", "var __commonJS = (cb, mod) => {};\nredis.get(k)\n");
+    scratch_write("pkg/mod/example.com/cache@v1.2.3/c.go", "var redis int\n");
+    scratch_write("routes/@v1/d.js", "redis.get(k)\n");
+    scratch_open(NULL);
+    ck_assert_str_eq(seeds(), "routes/@v1/d.js");
+}
+END_TEST
+
 START_TEST(a_named_place_is_analysed_unless_forced)
 {
     static const char *const named[][2] = {
@@ -230,6 +241,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, NULL, free_arena);
     tcase_add_test(tests, skipped_places_are_counted_and_still_reachable);
+    tcase_add_test(tests, bundles_and_copies_of_go_modules_are_skipped);
     tcase_add_loop_test(tests, ignored_files_are_found_among_few_or_many_untracked_ones, 0, 2);
     tcase_add_test(tests, a_named_place_is_analysed_unless_forced);
     tcase_add_test(tests, the_root_is_the_nearest_marked_folder);
