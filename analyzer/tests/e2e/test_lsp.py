@@ -261,10 +261,8 @@ def test_the_end_of_a_stream(project: Project, stream: bytes, status: int, said:
     assert (done.returncode, done.stdout) == (status, b"") and said in done.stderr.decode()
 
 
-def test_memory_is_flat_over_a_thousand_edits(project: Project, monkeypatch: pytest.MonkeyPatch) -> None:
-    # AddressSanitizer holds freed memory back, which would look like growth.
-    unheld = "quarantine_size_mb=0:thread_local_quarantine_size_kb=0"
-    monkeypatch.setenv("ASAN_OPTIONS", f"{os.environ.get('ASAN_OPTIONS', '')}:{unheld}")
+@pytest.mark.skipif(b"__asan_init" in KEYLINT.read_bytes(), reason="AddressSanitizer holds freed memory back")
+def test_memory_is_flat_over_a_thousand_edits(project: Project) -> None:
     project.write(shop.CLEAN)
     with connect(project.root, "--jobs", "1") as editor:
 
@@ -281,4 +279,4 @@ def test_memory_is_flat_over_a_thousand_edits(project: Project, monkeypatch: pyt
         editor.open("orders.py")
         editor.open("keys.py")
         settled = kibibytes_after(range(100))
-        assert kibibytes_after(range(100, 1100)) - settled < 2048
+        assert kibibytes_after(range(100, 1100)) - settled < 1024
