@@ -310,11 +310,13 @@ static Value *resolved_receiver(Machine *m, Value *receiver, Call *call)
         receiver = module_value(m, receiver, call->name);
     if (is_sought && receiver->class_ && receiver->class_->kind == V_LAZY && is_symbolic(receiver))
         receiver = instance_of(m, receiver, force(m, receiver->class_));
+    bool is_named_client = word_in(word_last(receiver_name(call)), "client conn connection") ||
+                           word_in(word_last(value_leaf(receiver)), "client clients conn connection");
     bool is_own_field =
         receiver->kind == V_FIELD && (receiver->flags & IS_PENDING) && class_of(m, receiver->kids[0], false);
     bool is_lead = receiver->kind == V_CALL && knowledge_lead(m->knowledge, m->language, receiver->name);
     if ((receiver->flags & HAS_PENDING) && is_symbolic(receiver) && may_reach_cache(m, call) &&
-        (is_sought || is_lead || is_own_field))
+        (is_sought || is_lead || is_own_field || is_named_client))
         PUSH(m->arena, m->receivers, receiver);
     return receiver;
 }
@@ -382,7 +384,26 @@ static Value *call_on(Machine *m, Value *arm, void *context)
                   : call_unknown(m, receiver, &call, pending && !map_find(m->demanded, KEY_OF(call.name)));
 }
 
+/* A choice with its unknown arms left out, where some other arm is a client; else NULL. */
+static Value *clients_among(Machine *m, Value *value, int *budget)
+{
+    if (value->kind != V_CHOICE || !(value->flags & HAS_OBJECT) || --*budget < 0)
+        return is_client(value) ? value : NULL;
+    Value *arms[] = {clients_among(m, value->kids[1], budget), clients_among(m, value->kids[2], budget)};
+    if (!arms[0] && !arms[1])
+        return NULL;
+    for (int i = 0; i < 2; i++)
+        if (!arms[i])
+            arms[i] = value->kids[i + 1]->kind == V_OBJECT && value->kids[i + 1]->class_ ? value->kids[i + 1]
+                                                                                         : arms[1 - i];
+    bool are_alike = arms[0]->kind == V_OBJECT && arms[1]->kind == V_OBJECT &&
+                     arms[0]->row_kind == arms[1]->row_kind &&
+                     arms[0]->cell->value->id == arms[1]->cell->value->id;
+    return are_alike ? arms[0] : choice_of(m, value->kids[0], arms[0], arms[1]);
+}
+
 Value *call_method(Machine *m, Call *call)
 {
-    return each_arm(m, call->receiver, call_on, call);
+    Value *clients = clients_among(m, refined(m, call->receiver), &(int){2 * MAX_ARMS});
+    return each_arm(m, clients ? clients : call->receiver, call_on, call);
 }

@@ -98,10 +98,13 @@ static Value *positional_key(Machine *m, const Node *record, uint32_t position)
 static Value *evaluate_record(Machine *m, const Node *node)
 {
     ValueList entries = {0};
+    const Kind *client_kind = NULL;
     for (uint32_t i = 0; i < node->count; i++) {
         const Node *kid = node->kids[i];
         if (kid->kind != N_PAIR) {
-            add_entries(m, &entries, evaluate(m, kid->kind == N_SPREAD ? kid->kids[0] : kid));
+            Value *spread = evaluate(m, kid->kind == N_SPREAD ? kid->kids[0] : kid);
+            client_kind = is_client(spread) ? spread->row_kind : client_kind;
+            add_entries(m, &entries, spread);
             continue;
         }
         Value *key = kid->kids[0] ? frozen(m, evaluate(m, kid->kids[0])) : positional_key(m, node, i);
@@ -112,7 +115,10 @@ static Value *evaluate_record(Machine *m, const Node *node)
             value = labelled(m, value, key->name);
         PUSH(m->arena, entries, VALUE(m, V_PAIR, NULL, key, value));
     }
-    return literal_of(m, node, map_of(m, entries));
+    Value *record = literal_of(m, node, map_of(m, entries));
+    if (client_kind)
+        record->row_kind = client_kind;
+    return record;
 }
 
 static Value *evaluate_comprehension(Machine *m, const Node *node)

@@ -54,7 +54,10 @@ static bool assigns_at(Text text, size_t start, size_t end)
 {
     if ((start && byte_in_name(text.data[start - 1])) || byte_in_name(text.data[end]))
         return false;
-    const char *after = text.data + end + strspn(text.data + end, " \t");
+    const char *after = text.data + end;
+    if (*after == '[')
+        after += strcspn(after, "]\n") + (after[strcspn(after, "]\n")] == ']');
+    after += strspn(after, " \t");
     size_t operator_length = strspn(after, "+-|?.");
     return (after[operator_length] == '=' && !byte_in(after[operator_length + 1], "=>")) ||
            !strncmp(after, "++", 2) || (start && text.data[start - 1] == '&');
@@ -101,8 +104,9 @@ Value *unsettled(Machine *m, Value *initial, Value *symbolic, Unit *unit)
     Value *inside = contents(m, initial);
     if ((inside->kind == V_LIST || inside->kind == V_MAP) && !inside->count && !initial->row_kind &&
         !initial->class_) {
-        Value *open = VALUE(m, inside->kind, NULL,
-                            VALUE(m, V_SPREAD, NULL, input_new(m, FROM_SETTING, value_leaf(symbolic))));
+        Value *open = VALUE(
+            m, inside->kind, NULL,
+            VALUE(m, V_SPREAD, NULL, flagged(input_new(m, FROM_SETTING, value_leaf(symbolic)), IS_PENDING)));
         return fresh(m, open);
     }
     if (initial->kind == V_BOOL || initial->kind == V_NULL)
@@ -137,6 +141,9 @@ static void settle(Machine *m, Unit *unit, Global *global, Sym name, const Node 
     Cell *cell = global->place.cell;
     Sym leaf = last_component(name);
     Value *symbolic = typed(m, stored_setting(m, leaf), first->type, unit);
+    const Value *inside = contents(m, cell->value);
+    if (inside->kind == V_MAP && !inside->count && !cell->value->row_kind && is_wanted(m, leaf))
+        run_assigners(m, assigners_of(m, unit, leaf), NULL, input_new(m, FROM_SETTING, SYM("")));
     if (cell->value->kind == V_NULL &&
         (is_client(symbolic) || is_worth_reading(m, leaf) || names(m, leaf, NAMES_CACHE))) {
         run_assigners(m, assigners_of(m, unit, leaf), NULL, input_new(m, FROM_SETTING, SYM("")));

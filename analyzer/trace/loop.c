@@ -111,7 +111,9 @@ typedef void Turn(Machine *m, void *context);
 static void repeat(Machine *m, Value *collection, Turn *turn, void *context)
 {
     Join start = join_open(m);
+    m->repeating++;
     turn(m, context);
+    m->repeating--;
     bool has_left = m->dead;
     ChangeList changes = take_back(m, start.mark);
     join_rewind(m, &start);

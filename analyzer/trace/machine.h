@@ -200,7 +200,7 @@ struct Machine {
     const Guard *guards;
     ChangeList trail; /* what each assignment replaced */
     bool dead;        /* the current path has left */
-    uint32_t departures, stamp, detours, unrolled, depth, import_depth, steps, sources;
+    uint32_t departures, stamp, detours, unrolled, repeating, depth, import_depth, steps, sources;
     uint64_t serial;
 
     LIST(Event *) events;

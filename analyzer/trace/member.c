@@ -83,6 +83,9 @@ static Value *member_of_instance(Machine *m, Value *base, Class *class_, Sym nam
         Value *value = row_property(m, base, found.library_base->row_kind, name);
         if (value)
             return value;
+        if (is_client(found.library_base) && !m->frame->row &&
+            apis_member(m->apis, found.library_base->row_kind, ROW_CALL, name) && m->language == LANG_GO)
+            return bound_method(m, found.library_base, name);
     }
     if (is_symbolic(base))
         return inferred_field(m, base, class_, name);

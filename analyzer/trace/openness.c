@@ -89,6 +89,19 @@ static Part *only_own_part(Template key)
     return only;
 }
 
+/* What the same code puts after a prefix elsewhere is an id, and not a ready-made key. */
+static bool is_part_of_another_key(Machine *m, const Value *value)
+{
+    EACH(event, m->events) {
+        const Value *key = (*event)->own_key;
+        for (uint32_t i = 1; key && key->kind == V_TEXT && i < key->count; i++)
+            if (key->kids[i]->id == value->id && key->kids[i - 1]->kind == V_STRING &&
+                !names(m, value_leaf(value), NAMES_PIECE))
+                return true;
+    }
+    return false;
+}
+
 static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
 {
     Machine *m = s->m;
@@ -97,7 +110,7 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
     bool is_id = is_number(key) || only->chars == CHARS_DIGITS ||
                  (only->flags & (PT_TENANT | PT_REQUEST_PATH | PT_OUTSIDE)) ||
                  names(m, value_leaf(key), NAMES_ID);
-    if (only->kind != PART_HOLE || is_id ||
+    if (only->kind != PART_HOLE || is_id || is_part_of_another_key(m, key) ||
         (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
         return;
     if (root->kind == V_INPUT || calls_parameter(key)) {

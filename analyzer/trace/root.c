@@ -97,14 +97,16 @@ static bool reaches_cache(Machine *m, Value *value, int depth)
         const Closure *closure = value->closure;
         if (closure->target)
             return closure->self ? is_client(closure->self) : reaches_cache(m, closure->target, depth);
-        return closure->scope ? closure->row || knowledge_file_leads(m->knowledge, closure->function->file)
+        return closure->scope ? closure->row || knowledge_file_leads(m->knowledge, closure->function->file) ||
+                                    closure->function->file == m->root->file
                               : knowledge_wrapper(m->knowledge, closure->function) != NULL;
     }
     const Class *class_ = class_of(m, value, false);
     if (is_client(value) || (class_ && knowledge_wraps(m->knowledge, class_)))
         return true;
     if ((value->flags & HAS_PENDING) && is_symbolic(value) && value->kind == V_CALL &&
-        (knowledge_lead(m->knowledge, m->language, value->name) || names(m, value->name, NAMES_STORE)))
+        (knowledge_lead(m->knowledge, m->language, value->name) || names(m, value->name, NAMES_STORE) ||
+         value->kids[0]->kind == V_FUNCTION))
         PUSH(m->arena, m->receivers, value);
     const Value *inside = value->kind == V_OBJECT && !value->row_kind ? contents(m, value) : value;
     for (uint32_t i = 0; inside->kind == V_MAP && depth && i < inside->count; i++)

@@ -46,7 +46,7 @@ typedef struct {
     LIST(Token) tokens;
     Map bearers;
     Map plain_maps; /* names with a cache word that are given an in-process map */
-    bool is_strong;
+    bool is_strong, has_fresh_bearer;
 } Survey;
 
 uint64_t word_key(const char *text, size_t length)
@@ -144,6 +144,7 @@ static void read_tokens(Survey *s, Map *known)
         if (in_comment && !(flags & TOKEN_CALLED))
             continue;
         s->is_strong |= (flags & TOKEN_STRONG) && !in_comment;
+        s->has_fresh_bearer |= (flags & WORD_FRESH) && (flags & WORD_BEARER);
         PUSH(&worker->run, s->tokens,
              (Token){key, (uint32_t)(start - s->text.data), line, (uint16_t)length,
                      flags | (depth ? TOKEN_NESTED : 0)});
@@ -200,8 +201,8 @@ static void weigh(const Survey *s, const Token *token, Evidence *evidence)
          near--)
         evidence->call_on_bearer |= is_bearer(s, near);
     evidence->bearer |= is_bearer(s, token);
-    evidence->strong |=
-        (token->flags & (TOKEN_STRONG | WORD_BEARER)) || (s->is_strong && map_find(&s->bearers, token->key));
+    evidence->strong |= (token->flags & (TOKEN_STRONG | WORD_BEARER)) ||
+                        ((s->is_strong || s->has_fresh_bearer) && map_find(&s->bearers, token->key));
     evidence->fresh |= (token->flags & WORD_FRESH) != 0;
 }
 
@@ -333,6 +334,18 @@ static void spread_bearers(Survey *s, const bool *in_body)
     }
 }
 
+/* A function that uses a bearer may be a factory of what the file exports. */
+static void add_factories(Survey *s, const Unit *unit)
+{
+    EACH(each, unit->functions) {
+        const Function *function = *each;
+        if (function->name && !function->owner_name &&
+            function->span.end - function->span.start < LONGEST_GETTER / 4 &&
+            evidence_in(s, function->span, function->name_span).call_on_bearer)
+            map_add(&s->worker->run, &s->bearers, word_key(function->name, sym_length(function->name)));
+    }
+}
+
 static void add_typed_members(Survey *s, const Unit *unit)
 {
     EACH(class_, unit->classes)
@@ -410,7 +423,8 @@ static void add_candidate(Survey *s, Function *function, Evidence evidence)
     if (is_suspected(evidence) || (evidence.call && (s->is_strong || function->file->language == LANG_C)) ||
         may_be_getter || program_exhaustive(s->worker->program))
         PUSH(&s->worker->results, s->focus->candidates,
-             (Candidate){function, is_suspected(evidence), evidence.fresh});
+             (Candidate){function, is_suspected(evidence),
+                         evidence.fresh || (may_be_getter && s->has_fresh_bearer && !evidence.call)});
 }
 
 static void survey_unit(Survey *s, Unit *unit)
@@ -431,6 +445,8 @@ static void survey_unit(Survey *s, Unit *unit)
     for (int round = 0; round < 3 && unit->file->language != LANG_C; round++) {
         spread_bearers(s, in_body);
         add_typed_members(s, unit);
+        if (unit->file->language == LANG_JS && round == 1)
+            add_factories(s, unit);
     }
     if (unit->file->language == LANG_C)
         add_typed_members(s, unit);

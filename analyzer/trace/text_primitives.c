@@ -195,7 +195,7 @@ Value *primitive_length(Machine *m, Call *call)
 {
     Value *value = contents(m, ARG(0));
     Sym text = value->kind >= V_STRING ? constant_text(value) : NULL;
-    bool is_known = value->kind == V_LIST;
+    bool is_known = value->kind == V_LIST && !m->repeating; /* a later turn may find it longer */
     for (uint32_t i = 0; i < value->count && is_known; i++)
         is_known = is_plain_item(value->kids[i]);
     if (text || is_known)

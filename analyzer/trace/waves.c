@@ -161,6 +161,21 @@ static void follow_wrapper(Tracer *t, Function *function, Sym name, bool is_gues
     }
 }
 
+static bool is_news(Tracer *t, const SourceFile *file, Sym name)
+{
+    return map_add(&t->arena, &t->told, hash_mix(KEY_OF(file), KEY_OF(name)) | 1);
+}
+
+/* Instances of a wrapper's class are made, and handed out by getters, in files that call none of its methods.
+ */
+static void follow_class(Tracer *t, const Function *method)
+{
+    SymList stem = companions_of(t, method->file, NULL, NULL);
+    follow(t, (Lead){method->owner_name, method->file, stem, WORD_BEARER, false, false});
+    if (method->file->language == LANG_JS && strstr(source_text(method->file).data, "default"))
+        follow(t, (Lead){stem.items[0], method->file, stem, WORD_BEARER, false, false});
+}
+
 static void learn_wrapper(Tracer *t, const Root *root)
 {
     Function *function = root->function;
@@ -185,11 +200,9 @@ static void learn_wrapper(Tracer *t, const Root *root)
     Sym name = function->name ? function->name : SYM("");
     knowledge_add_wrapper_name(&t->knowledge, function, name);
     follow_wrapper(t, function, name, wrapper.guesses > 0);
-}
-
-static bool is_news(Tracer *t, const SourceFile *file, Sym name)
-{
-    return map_add(&t->arena, &t->told, hash_mix(KEY_OF(file), KEY_OF(name)) | 1);
+    if (function->owner_name && !wrapper.guesses && function->file->language != LANG_C &&
+        is_news(t, function->file, function->owner_name))
+        follow_class(t, function);
 }
 
 static void learn(Tracer *t, const Root *root)

@@ -110,6 +110,9 @@ Node *js_call(Lowerer *l, const Syntax *node)
         PUSH(&l->scratch, kids, lower(l, arguments));
     else
         lower_into(l, &kids, arguments);
+    /* The grammar reads `await (0, f)(x)` as a call of a function named `await`. */
+    if (kids.count > 1 && kids.items[0]->kind == N_NAME && kids.items[0]->name == SYM("await"))
+        return kids.items[kids.count - 1];
     Node *call = node_from_list(l, N_CALL, node->span, kids);
     return node_with_flags(call, syntax_is(node, "new_expression") ? NF_NEW : 0);
 }
