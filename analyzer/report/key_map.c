@@ -59,8 +59,8 @@ static void add_operation(Arena *arena, KeyFamily *family, const Operation *oper
 
     /* Operations come in order of place, so those of one call are neighbours. */
     SiteList *sites = &family->sites[USES[operation->access]];
-    const Location *last = sites->count ? &sites->items[sites->count - 1].at : NULL;
-    if (!last || last->file != operation->site.at.file || last->span.start != operation->site.at.span.start)
+    Location last = sites->count ? sites->items[sites->count - 1].at : (Location){0};
+    if (last.file != operation->site.at.file || last.span.start != operation->site.at.span.start)
         PUSH(arena, *sites, operation->site);
 }
 
