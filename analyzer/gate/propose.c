@@ -13,6 +13,7 @@
 enum {
     LEAST_FOR_NAME = 2,   /* distinct keys */
     LEAST_FOR_PREFIX = 3, /* distinct keys */
+    MANY_FOR_NAME = 10,   /* distinct keys */
     CALLS_PER_WRAPPER = 2,
     ONE_EXCEPTION_IN = 20,
     LISTED_EXCEPTIONS = 5,
@@ -63,15 +64,23 @@ static bool same_first_word(Sym a, Sym b)
     return strcspn(b, "_") == length && strncmp(a, b, length) == 0;
 }
 
-/* A tenant is in most keys, which few other things are. */
+/* A tenant is in most keys, which few other things are. A large project also has many keys for locks and
+ * queues, so there a quarter will do, if the default names are in far fewer. */
+static bool is_widespread(uint32_t keys, uint32_t by_default, uint32_t all)
+{
+    return (keys >= LEAST_FOR_NAME && keys * 2 >= all) ||
+           (keys >= MANY_FOR_NAME && keys * 4 >= all && keys >= by_default * 3);
+}
+
 static void choose_names(Proposer *proposer)
 {
     TenantGuessList guesses = guess_tenants(proposer->arena, proposer->keys);
     uint32_t all = proposer->keys.count;
-    if (!guesses.count || without_tenant(proposer).count * 2 <= all)
+    uint32_t by_default = all - without_tenant(proposer).count;
+    if (!guesses.count || by_default * 2 >= all)
         return;
     TenantGuess best = guesses.items[0];
-    if (best.keys < LEAST_FOR_NAME || best.keys * 2 < all) {
+    if (!is_widespread(best.keys, by_default, all)) {
         BECAUSE(proposer, "tenant.names: left out; `%s` may be a tenant, but only %u of %u keys hold it",
                 best.name, best.keys, all);
         return;

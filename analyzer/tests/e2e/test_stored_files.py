@@ -34,6 +34,19 @@ def test_init_declares_what_the_keys_show_and_never_overwrites(project: Project)
     assert (project.root / "keylint.json").read_text() == written
 
 
+@pytest.mark.parametrize(("scoped", "names"), [(9, None), (10, ["shop_id"])])
+def test_init_takes_a_name_that_many_keys_hold(
+    project: Project, scoped: int, names: list[str] | None
+) -> None:
+    for n in range(30):
+        project.write(
+            {f"m{n}.py": shop.cached(f"kind{n}").replace("tenant_id", "shop_id" if n < scoped else "day")}
+        )
+    project.keylint("init", status=0)
+    assert json.loads((project.root / "keylint.json").read_text()).get("tenant", {}).get("names") == names
+    project.keylint("--fail-on", "error", "--select", "missing-tenant", status=0)
+
+
 def test_init_names_the_wrappers_that_every_call_goes_through(project: Project) -> None:
     wrappers = """\
         import redis
