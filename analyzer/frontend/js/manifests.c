@@ -76,7 +76,7 @@ static const void *index_packages(Program *program, Arena *arena, Sym file_name)
     Map *packages = NEW(arena, Map);
     SymList paths = program_manifests(program, arena, file_name);
     EACH(path, paths) {
-        const Package *package = read_package(program, arena, *path);
+        const Package *package = program_memo(program, read_package, *path);
         void **slot = package && package->name ? map_slot(arena, packages, KEY_OF(package->name)) : NULL;
         const Package *other = slot ? *slot : NULL;
         /* A copy of a manifest in a build's output lies deeper than the original. */
@@ -86,9 +86,9 @@ static const void *index_packages(Program *program, Arena *arena, Sym file_name)
     return packages;
 }
 
-const Package *js_package_named(Program *program, Arena *arena, Sym name)
+const Package *js_package_named(Program *program, Sym name)
 {
-    return map_find(index_packages(program, arena, SYM("package.json")), KEY_OF(name));
+    return map_find(program_memo(program, index_packages, SYM("package.json")), KEY_OF(name));
 }
 
 typedef struct {
@@ -148,12 +148,12 @@ static const void *read_options(Program *program, Arena *arena, Sym path)
     return options;
 }
 
-static const void *nearest(Program *program, Arena *arena, const char *folder,
-                           const void *(*reader)(Program *, Arena *, Sym), const char *const *names)
+static const void *nearest(Program *program, Arena *arena, const char *folder, MemoMaker *reader,
+                           const char *const *names)
 {
     for (;; folder = path_folder(arena, folder)) {
         for (const char *const *name = names; *name; name++) {
-            const void *found = reader(program, arena, sym(path_join(arena, folder, *name)));
+            const void *found = program_memo(program, reader, sym(path_join(arena, folder, *name)));
             if (found)
                 return found;
         }

@@ -28,4 +28,4 @@ typedef struct {
 const Package *js_nearest_package(Program *program, Arena *arena, const char *folder);
 const CompilerOptions *js_nearest_options(Program *program, Arena *arena, const char *folder);
 /* The project's own package of that name, or NULL. */
-const Package *js_package_named(Program *program, Arena *arena, Sym name);
+const Package *js_package_named(Program *program, Sym name);

@@ -151,7 +151,7 @@ static SourceFile *bare_module(const Search *search, const char *folder, Sym mod
         file = aliased(search, own, own->imports, module);
     if (!file && !asked && options && options->base_url)
         file = module_at(search, path_join(search->arena, options->base_url, module));
-    const Package *package = file ? NULL : js_package_named(search->program, search->arena, name);
+    const Package *package = file ? NULL : js_package_named(search->program, name);
     return package && is_linked(package, asked) ? in_package(search, package, module + length) : file;
 }
 
