@@ -14,7 +14,7 @@
 
 /* Each list of names has a space before and after every name. */
 static const char *const extensions[LANG_COUNT] = {
-    [LANG_C] = " .c .h .cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .H .inc .inl .ipp .tcc .def ",
+    [LANG_C] = " .c .h .cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .inc .inl .ipp .tcc .def ",
     [LANG_PYTHON] = " .py ",
     [LANG_PHP] = " .php .phtml ",
     [LANG_GO] = " .go ",
@@ -68,6 +68,17 @@ static bool listed(const char *names, const char *name)
     return false;
 }
 
+/* Files from Windows can have an extension in any case. */
+static bool lists_extension(const char *list, const char *extension)
+{
+    char lowered[16] = {0};
+    if (strlen(extension) >= sizeof lowered)
+        return false;
+    for (size_t i = 0; extension[i]; i++)
+        lowered[i] = (char)tolower((unsigned char)extension[i]);
+    return listed(list, lowered);
+}
+
 static bool matches_any(const char *const *patterns, const char *name)
 {
     for (; *patterns; patterns++)
@@ -102,10 +113,10 @@ bool language_of(const Scope *scope, const char *path, Language *language)
 {
     const char *extension = path_extension(path);
     *language = LANG_PHP;
-    if (listed(maybe_php, extension) && starts_with_php_tag(scope, path))
+    if (lists_extension(maybe_php, extension) && starts_with_php_tag(scope, path))
         return true;
     for (*language = 0; *language < LANG_COUNT; ++*language)
-        if (listed(extensions[*language], extension))
+        if (lists_extension(extensions[*language], extension))
             return true;
     return false;
 }
@@ -127,9 +138,9 @@ bool is_manifest(const char *path)
 bool project_reads(const char *path)
 {
     const char *extension = path_extension(path);
-    bool read = is_manifest(path) || listed(maybe_php, extension) || strcmp(extension, ".json") == 0;
+    bool read = is_manifest(path) || lists_extension(maybe_php, extension) || strcmp(extension, ".json") == 0;
     for (int language = 0; language < LANG_COUNT; language++)
-        read |= listed(extensions[language], extension);
+        read |= lists_extension(extensions[language], extension);
     return read;
 }
 

@@ -135,14 +135,14 @@ static Grammar tsx = GRAMMAR(tree_sitter_tsx, tsx_outline);
 
 bool js_is_typescript(const char *path)
 {
-    return strstr(path_extension(path), "ts") != NULL;
+    return strcasestr(path_extension(path), "ts") != NULL;
 }
 
 static Unit *lower_file(Program *program, SourceFile *file)
 {
     if (!js_is_typescript(file->path))
         return syntax_lower(&javascript, program, file);
-    bool has_jsx = strcmp(path_extension(file->path), ".tsx") == 0;
+    bool has_jsx = strcasecmp(path_extension(file->path), ".tsx") == 0;
     Unit *unit = syntax_lower(has_jsx ? &tsx : &typescript, program, file);
     /* A declaration file holds no code, so what the grammar rejects in it hides none. */
     if (path_matches("*.d.*ts", path_name(file->path)))

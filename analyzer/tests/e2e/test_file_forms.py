@@ -133,3 +133,10 @@ def test_a_place_in_a_sentence_starts_where_other_paths_do(project: Project) -> 
     text = keylint("check", "..", "--select", "missing-param", cwd=project.root / "admin", status=1).stdout
     assert "--> ../api/orders.c:" in text
     assert "(built at ../api/keys.c:" in text
+
+
+def test_an_extension_may_be_in_capitals(project: Project) -> None:
+    for source in DEMO.glob("[!a]*/*"), DEMO.glob("admin/*"):
+        project.write({path.stem + path.suffix.upper(): path.read_bytes() for path in source})
+    found = {finding["file"] for finding in project.json("check", status=1)["findings"]}
+    assert found == {"Prices.PHP", "purge.TS", "rates.GO", "sales.PY"}
