@@ -5,6 +5,7 @@ Each edit gives FILE a new last line, in memory only. The next is sent when the 
 
 import argparse
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -41,6 +42,11 @@ class Server:
                 raise SystemExit(diagnostic["message"])
         return taken
 
+    def processor_milliseconds(self) -> float:
+        """Of all its threads. Unlike the clock, a busy machine hardly changes it."""
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) * 1000 / os.sysconf("SC_CLK_TCK")
+
     def resident_mebibytes(self) -> float:
         return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.pid}/status").read_text())[0]) / 1024
 
@@ -52,7 +58,7 @@ def measure(server: Server, file: Path, edits: int, log: IO[str]) -> str:
     server.receive()
     document = {"uri": uri, "version": 0, "text": text}
     opening = server.milliseconds_to_diagnostics("textDocument/didOpen", {"textDocument": document})
-    times, memory = [], []
+    times, memory, processor = [], [], server.processor_milliseconds()
     for version in range(1, edits + 1):
         change = {
             "textDocument": {"uri": uri, "version": version},
@@ -66,6 +72,7 @@ def measure(server: Server, file: Path, edits: int, log: IO[str]) -> str:
         f"open {opening:.0f} ms; edit to diagnostics: median {statistics.median(times):.1f} ms, "
         f"95th percentile {statistics.quantiles(times, n=20)[-1]:.1f} ms, "
         f"of which parsing {statistics.median(parses):.1f} ms; "
+        f"processor time {(server.processor_milliseconds() - processor) / edits:.0f} ms an edit; "
         f"memory {memory[edits // 10]:.1f} MiB after {edits // 10 + 1} edits "
         f"and {memory[-1]:.1f} after {edits}"
     )
