@@ -5,7 +5,7 @@
 typedef enum { FOR_KEY, FOR_CLIENT, FOR_VALUE } Purpose;
 
 /* In calls below the root, wrappers not counted. */
-enum { CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
+enum { DIGEST_DEPTH = 2, CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
 
 typedef struct {
     Machine *m;
@@ -36,7 +36,8 @@ static void want_lazy(Demand *d, const Value *value)
 /* An id is a hole wherever it comes from, and so is a field of a row that was loaded. */
 static bool is_plain_hole(Machine *m, Value *value)
 {
-    if (value->tenant && value->kind != V_CALL)
+    if ((value->tenant && value->kind != V_CALL) ||
+        (value->kind == V_FORMAT && value->op == CHARS_DIGITS && (value->flags & HAS_SOURCE)))
         return true;
     if (value->kind != V_FIELD)
         return false;
@@ -72,11 +73,16 @@ static void visit(Demand *d, Value *value)
     }
     if (d->purpose == FOR_KEY && is_plain_hole(d->m, value))
         return;
+    /* What goes into a digest is not spelled out, so it matters only which inputs it holds. */
+    int depth = d->depth;
+    if (value->kind == V_DIGEST)
+        d->depth = MIN(depth, DIGEST_DEPTH);
     /* Once a call is followed, only the arguments that it uses will matter. */
     uint32_t end = value->kind == V_CALL && is_pending && d->purpose != FOR_VALUE ? 1 : value->count;
     for (uint32_t i = value->kind == V_CHOICE && d->purpose != FOR_KEY; i < end; i++)
         if (i || value->kind != V_CHOICE || value->kids[0]->kind == V_LAZY)
             visit(d, value->kids[i]);
+    d->depth = depth;
 }
 
 static void demand(Demand *d, Value *value, Purpose purpose, int depth)

@@ -5,6 +5,8 @@
 
 /* The most keys of one call that are told apart. */
 enum { MOST_KEYS = 48 };
+/* What an event is counted as, for the work of reading it afterwards. */
+enum { RECORDING_STEPS = 200 };
 
 static Sym site_name(const Function *function)
 {
@@ -159,7 +161,7 @@ static Event *record(Machine *m, const Call *call, Event pattern, Value *key)
         seek_slot(m, key);
     if (!m->detours && !m->dead) {
         set_path(m, event);
-        m->steps += MAX_STEPS / 5000;
+        m->steps += RECORDING_STEPS;
         PUSH(m->arena, m->events, event);
     }
     return event;

@@ -218,7 +218,7 @@ Value *each_arm(Machine *m, Value *value, Action *action, void *context)
 }
 
 /* A detour that takes more steps is given up, and what it was to work out stays unknown. */
-enum { DETOUR_STEPS = 50000 };
+enum { DETOUR_STEPS = 20000 };
 
 Detour detour_begin(Machine *m, Unit *unit)
 {

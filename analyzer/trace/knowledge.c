@@ -62,17 +62,14 @@ FunctionList knowledge_wrappers_named(const Knowledge *knowledge, Language langu
     return list ? *list : (FunctionList){0};
 }
 
-bool knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper)
+void knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper)
 {
     void **slot = map_slot(&knowledge->arena, &knowledge->wrappers, function_key(function));
-    const Wrapper *known = *slot;
-    if (known && known->signature == wrapper.signature)
-        return false;
+
     *slot = arena_copy(&knowledge->arena, &wrapper, sizeof wrapper);
-    if (function->owner_name && !wrapper.guesses)
+    if (function->owner_name && !wrapper.guesses && !(function->flags & (FN_CONSTRUCTOR | FN_STATIC)))
         map_add(&knowledge->arena, &knowledge->wrapper_classes,
                 name_key(function->file->language, function->owner_name));
-    return true;
 }
 
 bool knowledge_wraps(const Knowledge *knowledge, const Class *class_)

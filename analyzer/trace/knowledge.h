@@ -47,8 +47,8 @@ bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file);
 /* NULL when the function is not one. */
 const Wrapper *knowledge_wrapper(const Knowledge *knowledge, const Function *function);
 FunctionList knowledge_wrappers_named(const Knowledge *knowledge, Language language, Sym name);
+void knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper);
 /* True when this is news. */
-bool knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper);
 bool knowledge_add_wrapper_name(Knowledge *knowledge, Function *function, Sym name);
 
 /* Whether some method of the class takes keys from its callers. */

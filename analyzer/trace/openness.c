@@ -114,9 +114,16 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
         (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
         return;
     if (root->kind == V_INPUT || calls_parameter(key)) {
-        only->flags |= PT_PIECE;
-        traced->ready_made = true;
-        at_least(s, root->kind == V_INPUT && root->op == FROM_RECEIVER ? MAYBE_OPEN : OPEN);
+        /* After a group or a namespace, or far from the client, a bare name is as likely to be an id. */
+        bool is_key =
+            names(m, value_leaf(key), NAMES_PIECE) || root->kind != V_INPUT || root->op == FROM_AMBIENT;
+        bool stands_alone = traced->operation.key.count == 1 && !traced->operation.via.count;
+        bool is_grouped = traced->operation.key.count > 1 && m->language == LANG_PHP;
+        only->flags |= is_key || !is_grouped ? PT_PIECE : 0;
+        traced->ready_made = is_key || !is_grouped;
+        at_least(s, (is_key || stands_alone) && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)
+                        ? OPEN
+                        : MAYBE_OPEN);
     } else {
         *only = (Part){
             .kind = PART_UNKNOWN, .text = sym_printf("`%s` is read at run time", only->text), .at = only->at};
@@ -150,9 +157,12 @@ void judge_openness(Machine *m, const Event *event, Traced *traced)
     if ((event->verb && is_parameter(event->verb)) ||
         (write && write->value && has_loader_parameter(m, write->value, &seen)))
         at_least(&s, OPEN);
+    /* A value that a closure is handed comes from the code that runs after it, as in a middleware. */
     bool is_handed_value = write && write->value && is_parameter(payload_of(write->value));
     if (is_handed_value && write->fills)
-        at_least(&s, OPEN);
+        at_least(&s, path_root(payload_of(write->value))->at.span.start > m->root->body->span.start
+                         ? OPEN
+                         : MAYBE_OPEN);
     bool is_half = !event->fills && s.has_parameter && m->events.count <= 2 &&
                    (event->access == ACCESS_READ ? event->served : is_handed_value);
     if ((is_half && (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH)) || traced->doubtful.count)

@@ -8,7 +8,9 @@
 /* A root runs again while it demands new names, at most this often. */
 enum { MAX_ROUNDS = 16 };
 /* After a run of more steps than this, only keys are followed further. */
-enum { CHEAP_RUN = 30000 };
+enum { CHEAP_RUN = 12000 };
+/* The most steps that all of a root's demands may add to its run. */
+enum { DEMAND_STEPS = 80000 };
 enum { MOST_IDLE_CLOSURES = 200 };
 
 static void start(Machine *m, Worker *worker, const Function *root, SymList demanded)
@@ -224,11 +226,15 @@ static void run_once(Machine *m, Worker *worker, Root *root, Class *class_)
     pair_events(m);
 }
 
-static void run_with(Machine *m, Worker *worker, Root *root, Class *class_, SymList demanded)
+/* Gives the steps that the run took, which are the whole budget when it was cut off. */
+static uint32_t run_with(Machine *m, Worker *worker, Root *root, Class *class_, SymList demanded,
+                         uint32_t budget)
 {
     root->bearers.count = 0;
     start(m, worker, root->function, demanded);
+    m->steps = MAX_STEPS - budget;
     run_once(m, worker, root, class_ ? class_ : owner_of(m, root->function));
+    return MIN(m->steps, MAX_STEPS) - (MAX_STEPS - budget);
 }
 
 /* Runs until nothing more is demanded, and leaves the last run in the machine. What makes a run too costly is
@@ -236,21 +242,22 @@ static void run_with(Machine *m, Worker *worker, Root *root, Class *class_, SymL
 static void run_rounds(Machine *m, Worker *worker, Root *root, Class *class_)
 {
     SymList demanded = {0};
+    uint32_t cost = run_with(m, worker, root, class_, demanded, MAX_STEPS);
+    uint32_t budget = MIN(cost + DEMAND_STEPS, MAX_STEPS);
     bool for_values = true;
-    run_with(m, worker, root, class_, demanded);
     for (int round = 1; round < MAX_ROUNDS && m->steps < MAX_STEPS; round++) {
-        for_values &= m->steps < CHEAP_RUN;
+        for_values &= cost < CHEAP_RUN;
         SymList more = further_demands(m, for_values);
         uint32_t before = demanded.count;
         EACH(name, more)
             PUSH(&worker->demands, demanded, *name);
         if (!more.count)
             return;
-        run_with(m, worker, root, class_, demanded);
-        if (m->steps < MAX_STEPS)
+        cost = run_with(m, worker, root, class_, demanded, budget);
+        if (cost < budget)
             continue;
         demanded.count = before;
-        run_with(m, worker, root, class_, demanded);
+        run_with(m, worker, root, class_, demanded, MAX_STEPS);
         if (!for_values)
             return;
         for_values = false;

@@ -1,5 +1,6 @@
 #include "trace/survey.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/bytes.h"
@@ -61,9 +62,12 @@ static uintptr_t judge_word(const Apis *apis, Language language, Word word, uint
     if (!known && apis_is_trigger(apis, language, word.text, word.length)) {
         Sym text = sym_n(word.text, word.length);
         const Row *row = apis_global(apis, language, ROW_CALL, text);
-        bool is_weak = (row && row->operates) || name_has_word(text, "cache caches memoize");
-        known = TOKEN_TRIGGER |
-                (!is_weak || name_has_word(text, "redis memcache memcached valkey") ? TOKEN_STRONG : 0);
+        bool operates = row && row->operates;
+        bool is_strong = name_has_word(text, "redis memcache memcached valkey") ||
+                         (!operates && !name_has_word(text, "cache caches memoize"));
+        bool is_client = word_in(word_last(text), "cache caches service interface manager pool repository "
+                                                  "store client backend adapter instance wrapper");
+        known = is_strong ? TOKEN_TRIGGER | TOKEN_STRONG : is_client || operates ? TOKEN_TRIGGER : 0;
     }
     if ((position & TOKEN_AFTER_DOT) && !(known & JUDGED_AS_METHOD)) {
         Sym text = sym_n(word.text, word.length);
@@ -273,6 +277,14 @@ static void find_plain_maps(Survey *s)
     }
 }
 
+/* `value = cache.get(key)` gives a value and not a client, unlike `pipe = cache.pipeline()`. */
+static bool has_call_after(const Survey *s, uint32_t position, uint32_t end)
+{
+    const Token *next = &s->tokens.items[position + 1];
+    return position + 1 < end && is_call(s, next) &&
+           !is_word(s, next, "pipeline multi store driver tags connection client duplicate resolve");
+}
+
 /* The variable that a line assigns a bearer to, or NULL. */
 static const Token *alias_in(const Survey *s, uint32_t first, uint32_t end)
 {
@@ -281,7 +293,8 @@ static const Token *alias_in(const Survey *s, uint32_t first, uint32_t end)
         if (!is_assigned(s, &s->tokens.items[i]))
             continue;
         for (uint32_t j = i + 1; j < end && j <= i + LONGEST_START; j++)
-            if (is_bearer(s, &s->tokens.items[j]))
+            if (is_bearer(s, &s->tokens.items[j]) && !(s->tokens.items[j].flags & TOKEN_OPERATES) &&
+                !has_call_after(s, j, end))
                 return &s->tokens.items[i];
         break;
     }
@@ -292,16 +305,24 @@ static const Token *alias_in(const Survey *s, uint32_t first, uint32_t end)
 static bool has_alias(const Survey *s)
 {
     EACH(token, s->tokens)
-        if (is_bearer(s, token) &&
-            ((token->flags & WORD_BEARER) ||
-             word_in(word_last(token_text(s, token)),
-                     "cache caches service interface manager pool repository store client")))
+        if (is_bearer(s, token) && !(token->flags & (TOKEN_OPERATES | TOKEN_CALLED)))
             return true;
     return false;
 }
 
+/* A parameter's name stands after its type in PHP, and one or two words before it elsewhere. */
+static void add_typed_name(Survey *s, uint32_t first, uint32_t end, uint32_t type)
+{
+    bool follows = s->focus->file->language == LANG_PHP;
+    uint32_t from = follows ? type + 1 : MAX(type, first + 2) - 2;
+    for (uint32_t i = from; i < (follows ? MIN(end, type + 3) : type); i++)
+        if (!is_word(s, &s->tokens.items[i], KEYWORDS) &&
+            (!follows || s->text.data[s->tokens.items[i].start - 1] == '$'))
+            add_bearer(s, s->tokens.items[i].key, token_text(s, &s->tokens.items[i]));
+}
+
 /* Declarations, imports and assignments to fields pass a client on to the other names on their line. */
-static void spread_bearers(Survey *s, const bool *in_body)
+static void spread_bearers(Survey *s, const bool *in_function, const bool *in_body)
 {
     for (uint32_t first = 0, end; first < s->tokens.count; first = end) {
         end = line_end(s, first);
@@ -311,7 +332,13 @@ static void spread_bearers(Survey *s, const bool *in_body)
             PUSH(&s->worker->results, s->focus->suspects, token_text(s, alias));
         bool has_bearer = false;
         for (uint32_t i = first; i < end && !in_body[first]; i++) {
-            has_bearer |= is_bearer(s, &s->tokens.items[i]);
+            const Token *token = &s->tokens.items[i];
+            if (!is_bearer(s, token) || (token->flags & TOKEN_OPERATES))
+                continue;
+            if (!in_function[first] && !is_word(s, head, "param return var see since"))
+                has_bearer = true;
+            else if (!(token->flags & TOKEN_CALLED) && isupper((unsigned char)s->text.data[token->start]))
+                add_typed_name(s, first, end, i);
         }
         if (!has_bearer)
             continue;
@@ -443,7 +470,7 @@ static void survey_unit(Survey *s, Unit *unit)
         }
     }
     for (int round = 0; round < 3 && unit->file->language != LANG_C; round++) {
-        spread_bearers(s, in_body);
+        spread_bearers(s, in_function, in_body);
         add_typed_members(s, unit);
         if (unit->file->language == LANG_JS && round == 1)
             add_factories(s, unit);

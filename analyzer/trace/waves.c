@@ -62,6 +62,7 @@ typedef struct {
     SymList companions; /* one of these must stand beside a common name */
     uintptr_t flags;
     bool is_guess, is_private;
+    Sym phrase; /* text that a file must also hold; may be NULL */
 } Lead;
 
 static bool is_common(Tracer *t, const Lead *lead)
@@ -80,7 +81,6 @@ static Map files_with_companions(Tracer *t, const Lead *lead)
 {
     Map files = {0};
     EACH(companion, lead->companions) {
-        knowledge_add_companion(&t->knowledge, lead->from, *companion);
         FileList mentioning = program_mentioning(t->program, &t->arena, lead->from->language, *companion);
         EACH(file, mentioning)
             map_add(&t->arena, &files, KEY_OF(*file));
@@ -88,35 +88,82 @@ static Map files_with_companions(Tracer *t, const Lead *lead)
     return files;
 }
 
-static void follow(Tracer *t, Lead lead)
+/* A file with no companion reaches a common name only through a receiver that is named for a cache. */
+static bool has_cache_companion(const Lead *lead)
 {
-    Language language = lead.from->language;
-    bool common = is_common(t, &lead);
-    knowledge_add_lead(&t->knowledge, lead.from, lead.name, common ? LEAD_COMMON : LEAD_RARE);
-    if (!lead.is_guess)
-        knowledge_add_leading_file(&t->knowledge, lead.from);
-    Map accompanied = files_with_companions(t, &lead);
-    FileList mentioning = program_mentioning(t->program, &t->arena, language, sym(as_indexed(lead.name)));
+    EACH(companion, lead->companions)
+        if (name_has_word(*companion, "cache redis memcache memcached"))
+            return true;
+    return false;
+}
+
+static FileList files_reached(Tracer *t, const Lead *lead, bool common)
+{
+    Language language = lead->from->language;
+    bool is_exported = !lead->is_private && (language != LANG_GO || isupper((unsigned char)*lead->name));
+    bool reaches_seeds = !lead->is_guess && (lead->flags & WORD_CALL) && has_cache_companion(lead);
+    Map accompanied = common ? files_with_companions(t, lead) : (Map){0};
+    FileList mentioning = program_mentioning(t->program, &t->arena, language, sym(as_indexed(lead->name)));
     FileList files = {0};
     EACH(file, mentioning) {
-        bool is_near = *file == lead.from || (language == LANG_GO && in_same_folder(*file, lead.from));
-        bool is_seed = map_find(&t->seeds, KEY_OF(*file)) && !lead.is_guess;
-        bool is_exported = language != LANG_GO || isupper((unsigned char)*lead.name);
-        if (is_near || (is_exported && !lead.is_private &&
-                        (!common || is_seed || map_find(&accompanied, KEY_OF(*file)))))
+        bool is_near = *file == lead->from || (language == LANG_GO && in_same_folder(*file, lead->from));
+        bool fits = !common || map_find(&accompanied, KEY_OF(*file)) ||
+                    (reaches_seeds && map_find(&t->seeds, KEY_OF(*file)));
+        if ((is_near || (is_exported && fits)) &&
+            (!lead->phrase || strstr(source_text(*file).data, lead->phrase)))
             PUSH(&t->arena, files, *file);
     }
+    return files;
+}
+
+/* False when it is a guess that would lead too far. */
+static bool follow(Tracer *t, Lead lead)
+{
+    bool common = is_common(t, &lead);
+    FileList files = files_reached(t, &lead, common);
     if (getenv("KD"))
         dprintf(2, "LEAD %u %s %s common=%d guess=%d flags=%d\n", files.count, lead.name, lead.from->path,
                 common, lead.is_guess, (int)lead.flags); // DEBUG
+    if (lead.is_guess && files.count > MOST_GUESSED_FILES)
+        return false;
+    knowledge_add_lead(&t->knowledge, lead.from, lead.name, common ? LEAD_COMMON : LEAD_RARE);
+    EACH(companion, lead.companions)
+        knowledge_add_companion(&t->knowledge, lead.from, *companion);
+    if (!lead.is_guess)
+        knowledge_add_leading_file(&t->knowledge, lead.from);
+    /* Every file that has such a word is surveyed for it already. */
+    if (lead.flags == WORD_BEARER && word_in(word_last(lead.name), "cache redis") &&
+        islower((unsigned char)*lead.name))
+        return true;
     EACH(file, files) {
-        if (lead.is_guess && files.count > MOST_GUESSED_FILES && *file != lead.from)
-            continue;
         bool is_sure = (!common || *file == lead.from) && (lead.flags & WORD_CALL);
         tell(t, *file, lead.name, lead.flags | WORD_FRESH | (is_sure ? WORD_RARE : 0));
         for (uint32_t i = 0; i < lead.companions.count && common; i++)
             tell(t, *file, lead.companions.items[i], WORD_BEARER);
     }
+    return true;
+}
+
+/* The index splits `cache-keys` into words, of which the longest says most. */
+static Sym stem_word(const SourceFile *file)
+{
+    Sym longest = SYM("");
+    for (const char *at = file_stem(file); *at; at += *at == '-') {
+        size_t length = strcspn(at, "-");
+        longest = length > sym_length(longest) ? sym_n(at, length) : longest;
+        at += length;
+    }
+    return longest;
+}
+
+/* A JavaScript module's default export goes by whatever name its importer gives it. */
+static bool follow_default_export(Tracer *t, SourceFile *file, uintptr_t flags, bool is_guess)
+{
+    return follow(t, (Lead){.name = stem_word(file),
+                            .from = file,
+                            .flags = flags,
+                            .is_guess = is_guess,
+                            .phrase = sym_printf("/%s", file_stem(file))});
 }
 
 static SymList companions_of(Tracer *t, const SourceFile *file, Sym owner, const Class *class_)
@@ -128,37 +175,27 @@ static SymList companions_of(Tracer *t, const SourceFile *file, Sym owner, const
         if (class_->bases.items[i]->kind != N_STRING && class_->bases.items[i]->name)
             PUSH(&t->arena, companions, last_component(class_->bases.items[i]->name));
     bool is_imported = file->language != LANG_C && file->language != LANG_PHP;
-    if (is_imported && (!owner || file->language == LANG_GO)) {
-        /* The index splits `cache-keys` and `cache.service` into words. */
-        Sym stem = file_stem(file);
-        PUSH(&t->arena, companions, sym_n(stem, strcspn(stem, "-")));
-    }
+    if (is_imported && (!owner || file->language == LANG_GO))
+        PUSH(&t->arena, companions, stem_word(file));
     return companions;
 }
 
-static void follow_wrapper(Tracer *t, Function *function, Sym name, bool is_guess)
+static bool follow_wrapper(Tracer *t, Function *function, Sym name, bool is_guess)
 {
     Lead lead = {
         name,      function->file, companions_of(t, function->file, function->owner_name, function->owner),
-        WORD_CALL, is_guess,       false};
+        WORD_CALL, is_guess,       false,
+        NULL};
     lead.is_private = (function->flags & FN_PRIVATE) && name == function->name &&
                       function->file == function->unit->file && !strstr(function->file->path, ".h");
     if (function->flags & FN_FALLBACK)
-        lead = (Lead){function->owner_name, function->file, {0}, WORD_BEARER, is_guess, false};
+        lead = (Lead){function->owner_name, function->file, {0}, WORD_BEARER, is_guess, false, NULL};
     else if ((function->flags & FN_CONSTRUCTOR) && function->owner_name)
         lead.name = function->owner_name;
-    follow(t, lead);
-    /* A JavaScript module's only export is called by whatever name its importer gives it. */
     if (function->file->language == LANG_JS &&
-        (name == SYM("exports") || name == SYM("default") || name == SYM(""))) {
-        Sym stem = file_stem(function->file);
-        follow(t, (Lead){sym_n(stem, strcspn(stem, "-")),
-                         function->file,
-                         {0},
-                         WORD_CALL | WORD_BEARER,
-                         is_guess,
-                         false});
-    }
+        (name == SYM("exports") || name == SYM("default") || name == SYM("")))
+        return follow_default_export(t, function->file, WORD_CALL | WORD_BEARER, is_guess);
+    return follow(t, lead);
 }
 
 static bool is_news(Tracer *t, const SourceFile *file, Sym name)
@@ -170,38 +207,57 @@ static bool is_news(Tracer *t, const SourceFile *file, Sym name)
  */
 static void follow_class(Tracer *t, const Function *method)
 {
-    SymList stem = companions_of(t, method->file, NULL, NULL);
-    follow(t, (Lead){method->owner_name, method->file, stem, WORD_BEARER, false, false});
-    if (method->file->language == LANG_JS && strstr(source_text(method->file).data, "default"))
-        follow(t, (Lead){stem.items[0], method->file, stem, WORD_BEARER, false, false});
+    SourceFile *file = method->file;
+    follow(t, (Lead){.name = method->owner_name,
+                     .from = file,
+                     .companions = companions_of(t, file, NULL, NULL),
+                     .flags = WORD_BEARER});
+    const char *text = source_text(file).data;
+    bool has_default = strstr(text, "export default") || strstr(text, "exports.default =") ||
+                       strstr(text, sym_printf("module.exports = %s", method->owner_name));
+    if (file->language == LANG_JS && has_default)
+        follow_default_export(t, file, WORD_BEARER, false);
+}
+
+static void record_paths(Tracer *t, const Root *root, bool is_wrapper)
+{
+    EACH(traced, root->traced)
+        knowledge_add_path(&t->knowledge, path_from(&traced->operation, 0), WHOLE);
+    EACH(traced, root->traced) {
+        uint64_t path = path_from(&traced->operation, 0);
+        if (is_wrapper)
+            knowledge_add_path(&t->knowledge, path,
+                               MIN(*knowledge_path(&t->knowledge, path), traced->guesses));
+    }
 }
 
 static void learn_wrapper(Tracer *t, const Root *root)
 {
     Function *function = root->function;
-    Wrapper wrapper = {UINT32_MAX, 0};
-    EACH(traced, root->traced)
-        knowledge_add_path(&t->knowledge, path_from(&traced->operation, 0), WHOLE);
+    SourceFile *file = function->file;
+    Wrapper wrapper = {WHOLE, 0};
     EACH(traced, root->traced) {
-        if (traced->guesses >= WHOLE)
-            continue;
-        uint64_t path = path_from(&traced->operation, 0);
-        knowledge_add_path(&t->knowledge, path, MIN(*knowledge_path(&t->knowledge, path), traced->guesses));
         wrapper.guesses = MIN(wrapper.guesses, traced->guesses);
-        wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_from(&traced->operation, 0),
-                                                                 template_shape(traced->operation.key)));
+        if (traced->guesses < WHOLE)
+            wrapper.signature = hash_mix(wrapper.signature, hash_mix(path_from(&traced->operation, 0),
+                                                                     template_shape(traced->operation.key)));
     }
     /* A framework's own source has the functions that its rows stand for. */
-    bool is_row = function->file->language == LANG_PHP && function->qualified &&
+    bool is_row = file->language == LANG_PHP && function->qualified &&
                   apis_global(program_apis(t->program), LANG_PHP, ROW_CALL, function->qualified);
-    if (!wrapper.signature || is_row || function == function->unit->top ||
-        !knowledge_add_wrapper(&t->knowledge, function, wrapper))
-        return;
+    const Wrapper *known = knowledge_wrapper(&t->knowledge, function);
     Sym name = function->name ? function->name : SYM("");
+    bool is_wrapper = wrapper.guesses < WHOLE && !is_row && function != function->unit->top;
+    bool has_changed = is_wrapper && !(known && known->signature == wrapper.signature);
+    if (has_changed)
+        is_wrapper = follow_wrapper(t, function, name, wrapper.guesses > 0);
+    record_paths(t, root, is_wrapper);
+    if (!has_changed || !is_wrapper)
+        return;
+    knowledge_add_wrapper(&t->knowledge, function, wrapper);
     knowledge_add_wrapper_name(&t->knowledge, function, name);
-    follow_wrapper(t, function, name, wrapper.guesses > 0);
-    if (function->owner_name && !wrapper.guesses && function->file->language != LANG_C &&
-        is_news(t, function->file, function->owner_name))
+    bool is_method = function->owner_name && !(function->flags & (FN_CONSTRUCTOR | FN_STATIC));
+    if (is_method && !wrapper.guesses && file->language != LANG_C && is_news(t, file, function->owner_name))
         follow_class(t, function);
 }
 
@@ -216,7 +272,7 @@ static void learn(Tracer *t, const Root *root)
     EACH(bearer, root->bearers)
         if (is_news(t, file, bearer->name))
             follow(t, (Lead){bearer->name, file, companions_of(t, file, bearer->owner, NULL),
-                             WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false});
+                             WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false, NULL});
 }
 
 static void survey_one(void *context, size_t index, unsigned worker)
@@ -285,7 +341,7 @@ static void run_wave(Tracer *t)
     EACH(focus, surveyed)
         EACH(macro, (*focus)->macros)
             if (is_news(t, (*focus)->file, *macro))
-                follow(t, (Lead){*macro, (*focus)->file, {0}, WORD_CALL, false, false});
+                follow(t, (Lead){*macro, (*focus)->file, {0}, WORD_CALL, false, false, NULL});
 }
 
 static int by_function(const void *left, const void *right)
