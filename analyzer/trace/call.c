@@ -76,6 +76,11 @@ static void evaluate_arguments(Machine *m, const Node *node, Call *call)
         else
             PUSH(m->arena, call->arguments, (Argument){evaluate(m, kid), NULL, kid});
     }
+    /* What the call then does is placed on its callee, which is short where the arguments may not be. */
+    Span callee = node->kids[0]->span;
+    if (!m->frame->row && callee.start >= node->span.start && callee.end <= node->span.end &&
+        callee.start < callee.end)
+        m->at.span = callee;
 }
 
 const Function *outermost(const Function *function)

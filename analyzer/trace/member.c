@@ -38,6 +38,8 @@ static Value *member_of_class(Machine *m, Value *class_, Sym name)
     if (assigned)
         return assigned;
     Found found = class_find(m, class_->definition, name, false);
+    if (found.method && (found.method->flags & FN_GETTER) && (found.method->flags & FN_STATIC))
+        return call_function(m, found.method, class_, &(Call){.name = name});
     if (found.method)
         return function_value(m, found.method, found.method->flags & FN_STATIC ? class_ : NULL);
     if (found.member)
