@@ -25,7 +25,7 @@ Value *primitive_items(Machine *m, Call *call)
     ValueList items = {0};
     EACH(each, all) {
         Value *one = (*each)->kind == V_REPEAT ? (*each)->kids[0] : *each;
-        if (one->kind == V_SPREAD || (is_text(one) && all.count > 1))
+        if (one->kind == V_SPREAD || one->kind == V_FUNCTION || (is_text(one) && all.count > 1))
             PUSH(m->arena, items, one);
         else
             add_items(m, &items, one);

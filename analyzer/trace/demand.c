@@ -13,6 +13,7 @@ typedef struct {
     int depth;
     Map seen, listed;
     SymList names;
+    bool is_thrifty;
 } Demand;
 
 static void want(Demand *d, Sym name)
@@ -76,7 +77,7 @@ static void visit(Demand *d, Value *value)
     /* What goes into a digest is not spelled out, so it matters only which inputs it holds. */
     int depth = d->depth;
     if (value->kind == V_DIGEST)
-        d->depth = MIN(depth, DIGEST_DEPTH);
+        d->depth = d->is_thrifty ? 0 : MIN(depth, DIGEST_DEPTH);
     /* Once a call is followed, only the arguments that it uses will matter. */
     uint32_t end = value->kind == V_CALL && is_pending && d->purpose != FOR_VALUE ? 1 : value->count;
     for (uint32_t i = value->kind == V_CHOICE && d->purpose != FOR_KEY; i < end; i++)
@@ -96,7 +97,7 @@ static void demand(Demand *d, Value *value, Purpose purpose, int depth)
 
 SymList further_demands(Machine *m, bool for_values)
 {
-    Demand d = {.m = m};
+    Demand d = {.m = m, .is_thrifty = !for_values};
     EACH(receiver, m->receivers)
         demand(&d, *receiver, FOR_CLIENT, CLIENT_DEPTH);
     EACH(each, m->events) {

@@ -71,7 +71,7 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
 {
     Value *receiver = call->receiver;
     Sym word = receiver_word(m, call);
-    if (!word && !is_own_class && is_distinctive(m, call->name) && !receiver->class_)
+    if (!is_own_class && is_distinctive(m, call->name) && (word ? word == SYM("cache") : !receiver->class_))
         word = SYM("redis");
     bool is_weak = word == SYM("cache");
     if (!word || (receiver->flags & HAS_HIT) ||
@@ -89,7 +89,7 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
                                               string_value(m, is_weak ? kind->backend : word))));
     client->row_kind = kind;
     client->origin = frozen(m, receiver);
-    client->label = is_weak && !is_distinctive(m, call->name) ? receiver_name(call) : NULL;
+    client->label = is_weak ? receiver_name(call) : NULL;
     return call_row(m, apis_member(m->apis, kind, ROW_CALL, call->name), client, call);
 }
 
@@ -367,7 +367,7 @@ static Value *call_on(Machine *m, Value *arm, void *context)
                       (is_symbolic(inside) || inside->kind == V_NULL || (inside->flags & IS_UPDATED));
     if (!result && is_unknown && !pending && !(receiver->class_ && m->language != LANG_PHP))
         result = call_wrapper_by_name(m, &call, NULL, NULL);
-    if (!result && is_unknown)
+    if (!result && (is_unknown || (is_client(receiver) && is_distinctive(m, call.name))))
         result = call_guessed(m, &call, false);
     if (!result && !receiver->row_kind)
         result = call_kind_row(m, kind, &call);

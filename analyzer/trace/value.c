@@ -339,6 +339,11 @@ Value *choice_of(Machine *m, Value *test, Value *a, Value *b)
         return choice_of(m, test, a->kids[1], b);
     if (b->kind == V_CHOICE && b->kids[0]->instance == test->instance)
         return choice_of(m, test, a, b->kids[2]);
+    /* PHP's empty array is a map as much as a list. */
+    if (a->kind == V_MAP && b->kind == V_LIST && !b->count)
+        b = map_of(m, (ValueList){0});
+    if (b->kind == V_MAP && a->kind == V_LIST && !a->count)
+        a = map_of(m, (ValueList){0});
     Value *merged = NULL;
     if (a->kind == V_TEXT || b->kind == V_TEXT)
         merged = choice_of_texts(m, test, a, b);

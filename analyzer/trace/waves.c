@@ -94,7 +94,7 @@ static bool has_cache_companion(const Lead *lead)
     EACH(companion, lead->companions)
         if (name_has_word(*companion, "cache redis memcache memcached"))
             return true;
-    return false;
+    return name_has_word(lead->from->path, "cache");
 }
 
 static FileList files_reached(Tracer *t, const Lead *lead, bool common)
