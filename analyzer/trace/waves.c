@@ -107,7 +107,7 @@ static FileList files_reached(Tracer *t, const Lead *lead, bool common)
     FileList files = {0};
     EACH(file, mentioning) {
         bool is_near = *file == lead->from || (language == LANG_GO && in_same_folder(*file, lead->from));
-        bool fits = !common || map_find(&accompanied, KEY_OF(*file)) ||
+        bool fits = !common || lead->phrase || map_find(&accompanied, KEY_OF(*file)) ||
                     (reaches_seeds && map_find(&t->seeds, KEY_OF(*file)));
         if ((is_near || (is_exported && fits)) &&
             (!lead->phrase || strstr(source_text(*file).data, lead->phrase)))
