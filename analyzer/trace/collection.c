@@ -265,6 +265,14 @@ static Value *after_touch(Machine *m, Value *earlier, Value *call, Value *key)
     return is_structure ? earlier : VALUE(m, V_ABSORBED, NULL, earlier, call);
 }
 
+/* As `i` and `i + 1`. */
+static bool are_apart(Value *a, Value *b)
+{
+    double a_offset = 0;
+    double b_offset = 0;
+    return without_offset(a, &a_offset)->id == without_offset(b, &b_offset)->id && a_offset != b_offset;
+}
+
 /* Searches the first `end` entries, the last first. */
 static Value *entry_at(Machine *m, const Value *map, uint32_t end, Value *key)
 {
@@ -285,8 +293,10 @@ static Value *entry_at(Machine *m, const Value *map, uint32_t end, Value *key)
         Value *own = entry->kids[0];
         if (own->id == key->id || (text && own->kind != V_STRING && constant_text(own) == text))
             return or_earlier(m, refined(m, entry->kids[1]), map, end, key);
-        if (!text && !is_constant(own))
-            return entry->kids[1];
+        if (are_apart(own, key))
+ continue;
+ if (!text && !is_constant(own))
+ return entry->kids[1];
         if (!text)
             return choice_of(m, equality(m, key, own), entry->kids[1], entry_at(m, map, end, key));
         if (!is_constant(own) && !end)

@@ -292,6 +292,8 @@ const Place *find_variable(Machine *m, Sym name);
 const Place *place_named(Machine *m, const Node *node);
 /* The variable or field that the argument names, or else a place that only holds its value. */
 const Place *argument_place(Machine *m, const Node *node, Value *value);
+/* Whether a field of this name says how much of a growable string is in use. */
+bool names_length(Sym field);
 Value *pointer_to(Machine *m, const Place *place, Value *offset);
 Value *load(Machine *m, const Place *place);
 void store(Machine *m, const Place *place, Value *value);
@@ -309,6 +311,8 @@ Value *evaluate_statement(Machine *m, const Node *node);
 Value *evaluate_binary(Machine *m, const Node *node);
 Value *evaluate_assignment(Machine *m, const Node *node);
 Value *apply_operator(Machine *m, Operator op, Value *a, Value *b);
+/* The `i` of `i + 3`, and the 3; any other value is itself, with 0. */
+Value *without_offset(Value *value, double *offset);
 Value *slice_of(Machine *m, Value *value, Value *start, Value *end);
 Value *or_default(Machine *m, Value *value, Value *fallback);
 Value *zero_value(Machine *m, const Type *type);

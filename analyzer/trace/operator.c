@@ -90,6 +90,27 @@ static bool folds(Operator op, double a, double b, double *result)
     return isfinite(*result);
 }
 
+Value *without_offset(Value *value, double *offset)
+{
+    bool is_offset = value->kind == V_OPERATION && (value->op == OP_ADD || value->op == OP_SUBTRACT) && value->count == 2 && value->kids[1]->kind == V_NUMBER;
+    *offset = !is_offset ? 0 : value->op == OP_ADD ? value->kids[1]->number : -value->kids[1]->number;
+    return is_offset ? value->kids[0] : value;
+}
+
+/* `i + 2 - 1` is `i + 1`, so that a C array's running index names the same item each time. NULL for any other
+ * operation. */
+static Value *moved_further(Machine *m, Operator op, Value *a, Value *b)
+{
+    double offset = 0;
+    Value *start = without_offset(a, &offset);
+    if (m->language != LANG_C || start == a || b->kind != V_NUMBER || (op != OP_ADD && op != OP_SUBTRACT))
+        return NULL;
+    offset += op == OP_ADD ? b->number : -b->number;
+    if (offset == 0)
+        return start;
+    return flagged(operation_value(m, offset > 0 ? OP_ADD : OP_SUBTRACT, start, number_value(m, fabs(offset))), IS_NUMERIC);
+}
+
 static Value *arithmetic(Machine *m, Operator op, Value *a, Value *b)
 {
     double result = 0;
@@ -102,7 +123,10 @@ static Value *arithmetic(Machine *m, Operator op, Value *a, Value *b)
         return choice_of(m, a->kids[0], arithmetic(m, op, a->kids[1], b), arithmetic(m, op, a->kids[2], b));
     if (op == OP_ADD && a->kind == V_NUMBER && a->number == 0)
         return b;
-    Value *value = flagged(operation_value(m, op, a, b), IS_NUMERIC);
+    Value *value = moved_further(m, op, a, b);
+    if (value)
+        return value;
+    value = flagged(operation_value(m, op, a, b), IS_NUMERIC);
     /* Dividing the time gives a bucket, unless it only changes the unit. */
     bool changes_unit = b->kind == V_NUMBER && (b->number == 1e3 || b->number == 1e6 || b->number == 1e9);
     bool rounds = op == OP_SUBTRACT && b->kind == V_OPERATION && b->op == OP_MODULO;
@@ -284,8 +308,32 @@ static Value *without_start(Machine *m, Value *text, size_t bytes)
     return NULL;
 }
 
+/* The items of a C array from the one that a pointer is at; NULL when it is at none. */
+static Value *items_from(Machine *m, Value *pointer, double count)
+{
+    enum { MOST_ITEMS = 64 };
+    const Place *place = pointer->place;
+    Value *offset = pointer->count ? pointer->kids[0] : place->indexed ? place->key : NULL;
+    if (!offset || count > MOST_ITEMS)
+        return NULL;
+    Value *array = contents(m, load(m, pointer->count ? place : place->base));
+    if (array->kind != V_LIST && array->kind != V_MAP)
+        return NULL;
+    /* A list takes what is stored at an unknown index as its next item. */
+    if (array->kind == V_LIST && offset->kind != V_NUMBER)
+        offset = number_value(m, MAX(0, array->count - count));
+    ValueList items = {0};
+    for (int i = 0; i < (int)count; i++)
+        PUSH(m->arena, items, item_at(m, array, i ? arithmetic(m, OP_ADD, offset, number_value(m, i)) : offset));
+    return fresh(m, list_of(m, items));
+}
+
 Value *slice_of(Machine *m, Value *value, Value *start, Value *end)
 {
+    bool takes_first = start->kind == V_NUMBER && start->number == 0 && end->kind == V_NUMBER;
+    Value *items = takes_first && value->kind == V_POINTER ? items_from(m, value, end->number) : NULL;
+    if (items)
+        return items;
     value = contents(m, value);
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS)
         return choice_of(m, value->kids[0], slice_of(m, value->kids[1], start, end),

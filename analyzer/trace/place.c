@@ -1,4 +1,5 @@
 /* Variables and other places, and assignment to them. */
+#include "base/words.h"
 #include "trace/machine.h"
 
 static Place *cell_place(Machine *m, Value *value)
@@ -218,6 +219,26 @@ static Value *with_character(Machine *m, Value *text, Value *index, Value *item)
     return TEXT_OF(m, text, part);
 }
 
+bool names_length(Sym field)
+{
+    return word_first(field).text == word_last(field).text && word_in(word_first(field), "len length used");
+}
+
+/* C empties a growable string by setting its length to 0. */
+static Value *emptied(Machine *m, Value *record)
+{
+    Value *key = NULL;
+    for (uint32_t i = 0; i < record->count; i++) {
+        Value *entry = record->kids[i];
+        if (entry->kind != V_PAIR || entry->kids[1]->kind != V_TEXT)
+            continue;
+        if (key)
+            return record;
+        key = entry->kids[0];
+    }
+    return key ? with_item(m, record, key, string_value(m, SYM(""))) : record;
+}
+
 static Value *with_stored(Machine *m, Value *container, void *context)
 {
     Storing *s = context;
@@ -230,6 +251,9 @@ static Value *with_stored(Machine *m, Value *container, void *context)
         if (is_fresh)
             container = list_of(m, (ValueList){0});
     }
+    bool zeroes_field = m->language == LANG_C && key && !s->place->indexed && s->item->kind == V_NUMBER && s->item->number == 0;
+    if (zeroes_field && container->kind == V_MAP && names_length(key->name))
+        container = emptied(m, container);
     return key ? with_item(m, container, key, s->item) : with_more(m, container, s->item);
 }
 

@@ -311,31 +311,69 @@ Value *primitive_append(Machine *m, Call *call)
                     unknown_value(m));
 }
 
+/* The field in which a growable string keeps its text; NULL when the value is not one. */
+static Sym text_field_of(Machine *m, Value *target)
+{
+    enum { MOST_MEMBERS = 5 };
+    if (own_field(m, target, SYM("str")))
+        return SYM("str");
+    const Class *class_ = class_of(m, target, false);
+    if (!class_ || class_->members.count > MOST_MEMBERS)
+        return NULL;
+    Sym field = NULL;
+    bool has_length = false;
+    EACH(each, class_->members) {
+        bool is_text = each->type && each->type->kind == T_TEXT;
+        if (is_text && field)
+            return NULL;
+        field = is_text ? each->name : field;
+        has_length |= names_length(each->name);
+    }
+    return has_length ? field : NULL;
+}
+
+/* Such a printf appends. What the string held when it came from out of sight is taken to be nothing. */
+static Value *print_into_field(Machine *m, const Place *holder, Sym field, Value *text)
+{
+    const Place *place = arena_copy(m->arena, &(Place){.base = holder, .key = string_value(m, field)}, sizeof(Place));
+    if (!own_field(m, load(m, holder), field))
+        store(m, place, string_value(m, SYM("")));
+    return write_to(m, place, text, NULL, unknown_value(m));
+}
+
+/* The position of the argument that is a literal format; -1 when there is none. */
+static int format_position(Machine *m, const Call *call)
+{
+    enum { MOST_BEFORE_FORMAT = 3 };
+    for (uint32_t position = 0; position < call->arguments.count && position <= MOST_BEFORE_FORMAT; position++) {
+        Sym format = constant_text(frozen(m, ARG(position)));
+        if (format && strchr(format, '%'))
+            return (int)position;
+    }
+    return -1;
+}
+
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
 {
-    bool is_named_so =
-        strstr(call->name, "printf") || word_in(word_last(call->name), "fmt format catf appendf");
-    uint32_t position = 0;
-    Sym format = NULL;
-    for (; (is_declared || is_named_so) && position < call->arguments.count && position < 4; position++)
-        if ((format = constant_text(frozen(m, ARG(position)))) && strchr(format, '%'))
-            break;
-    if (!format || !strchr(format, '%') || names(m, call->name, NAMES_LOGGING))
+    bool is_named_so = strstr(call->name, "printf") || word_in(word_last(call->name), "fmt format catf addf appendf");
+    int position = is_declared || is_named_so ? format_position(m, call) : -1;
+    if (position < 0 || names(m, call->name, NAMES_LOGGING))
         return NULL;
-    Value *arguments = list_of(m, positional_from(m, call, position + 1));
-    Value *text = format_percent(m, ARG(position), arguments);
+    Value *arguments = list_of(m, positional_from(m, call, (uint32_t)position + 1));
+    Value *text = format_percent(m, ARG((uint32_t)position), arguments);
+    if (!position)
+        return text;
     Value *target = ARG(0);
-    bool appends =
-        name_has_word(call->name, "append appendf cat catf gstring") || strstr(call->name, "catprintf");
-    if (!position ||
-        (call->type && call->type->kind == T_TEXT && !call->discarded && target->kind != V_OBJECT))
-        return appends && position ? TEXT_OF(m, target, text) : text;
+    bool appends = name_has_word(call->name, "append appendf addf cat catf") || strstr(call->name, "catprintf");
+    bool gives_text = call->type && call->type->kind == T_TEXT && !call->discarded;
+    if (gives_text && target->kind != V_OBJECT)
+        return appends ? TEXT_OF(m, target, text) : text;
     const Place *place = place_argument(m, call, 0);
-    Value *size = position == 2 && is_number(ARG(1)) ? ARG(1) : NULL;
-    if (own_field(m, target, SYM("str")))
-        place =
-            arena_copy(m->arena, &(Place){.base = place, .key = string_value(m, SYM("str"))}, sizeof(Place));
-    else if (contents(m, target)->kind == V_MAP || target->row_kind)
+    Sym field = text_field_of(m, load(m, place));
+    if (field)
+        return print_into_field(m, place, field, text);
+    if (contents(m, target)->kind == V_MAP || target->row_kind)
         return is_declared && !call->discarded ? text : NULL;
+    Value *size = position == 2 && is_number(ARG(1)) ? ARG(1) : NULL;
     return write_to(m, place, text, size, appends ? unknown_value(m) : NULL);
 }

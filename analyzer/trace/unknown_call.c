@@ -138,6 +138,12 @@ static Value *with_callbacks(Machine *m, const Call *call, Value *result)
     return result;
 }
 
+/* What a call leaves in an argument depends on the call, but a test of it says nothing of the result. */
+static Value *left_by(Machine *m, Value *call)
+{
+    return unique(m, value_copy(m, call));
+}
+
 Value *touched(Machine *m, Value *old, void *context)
 {
     Value *call = context;
@@ -146,7 +152,7 @@ Value *touched(Machine *m, Value *old, void *context)
     if (old->kind == V_LIST || old->kind == V_MAP)
         return with_more(m, old, VALUE(m, V_TOUCH, NULL, call));
     if (old->kind <= V_NUMBER || (old->kind == V_STRING && !sym_length(old->name)) || (old->flags & HAS_HIT))
-        return call;
+        return left_by(m, call);
     Value *changed = VALUE(m, V_ABSORBED, NULL, old, call);
     changed->type = old->type;
     changed->class_ = old->class_;
@@ -156,7 +162,7 @@ Value *touched(Machine *m, Value *old, void *context)
 static Value *overwritten(Machine *m, Value *old, void *context)
 {
     if (!(old->flags & IS_INPUT))
-        return context;
+        return left_by(m, context);
     Value *result = flagged(VALUE(m, V_ABSORBED, NULL, old, (Value *)context), IS_OVERWRITTEN);
     result->type = old->type;
     result->class_ = old->class_;

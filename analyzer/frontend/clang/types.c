@@ -189,6 +189,8 @@ static Type describe_class(Walker *w, CXType type, CXCursor declaration, Sym ali
                       .flags = TF_BUFFER,
                       .length = size > 0 && size < STAND_IN_NUMBER ? (uint32_t)size : 0};
     }
+    if (name == SYM("std::vector") && is_character(cx.Type_getTemplateArgumentAsType(plain, 0)))
+        return (Type){.kind = T_TEXT, .reference = c_name(w, (Span){0}, SYM("std::string"))};
     if (c_project_source(w, declaration)) {
         c_want(w, declaration);
         result.flags |= plain.kind == CXType_Record && is_padded(w, plain) ? TF_PADDED : 0;
