@@ -294,9 +294,9 @@ static Value *entry_at(Machine *m, const Value *map, uint32_t end, Value *key)
         if (own->id == key->id || (text && own->kind != V_STRING && constant_text(own) == text))
             return or_earlier(m, refined(m, entry->kids[1]), map, end, key);
         if (are_apart(own, key))
- continue;
- if (!text && !is_constant(own))
- return entry->kids[1];
+            continue;
+        if (!text && !is_constant(own))
+            return entry->kids[1];
         if (!text)
             return choice_of(m, equality(m, key, own), entry->kids[1], entry_at(m, map, end, key));
         if (!is_constant(own) && !end)

@@ -92,7 +92,8 @@ static bool folds(Operator op, double a, double b, double *result)
 
 Value *without_offset(Value *value, double *offset)
 {
-    bool is_offset = value->kind == V_OPERATION && (value->op == OP_ADD || value->op == OP_SUBTRACT) && value->count == 2 && value->kids[1]->kind == V_NUMBER;
+    bool is_offset = value->kind == V_OPERATION && (value->op == OP_ADD || value->op == OP_SUBTRACT) &&
+                     value->count == 2 && value->kids[1]->kind == V_NUMBER;
     *offset = !is_offset ? 0 : value->op == OP_ADD ? value->kids[1]->number : -value->kids[1]->number;
     return is_offset ? value->kids[0] : value;
 }
@@ -108,7 +109,9 @@ static Value *moved_further(Machine *m, Operator op, Value *a, Value *b)
     offset += op == OP_ADD ? b->number : -b->number;
     if (offset == 0)
         return start;
-    return flagged(operation_value(m, offset > 0 ? OP_ADD : OP_SUBTRACT, start, number_value(m, fabs(offset))), IS_NUMERIC);
+    return flagged(
+        operation_value(m, offset > 0 ? OP_ADD : OP_SUBTRACT, start, number_value(m, fabs(offset))),
+        IS_NUMERIC);
 }
 
 static Value *arithmetic(Machine *m, Operator op, Value *a, Value *b)
@@ -324,7 +327,8 @@ static Value *items_from(Machine *m, Value *pointer, double count)
         offset = number_value(m, MAX(0, array->count - count));
     ValueList items = {0};
     for (int i = 0; i < (int)count; i++)
-        PUSH(m->arena, items, item_at(m, array, i ? arithmetic(m, OP_ADD, offset, number_value(m, i)) : offset));
+        PUSH(m->arena, items,
+             item_at(m, array, i ? arithmetic(m, OP_ADD, offset, number_value(m, i)) : offset));
     return fresh(m, list_of(m, items));
 }
 

@@ -251,7 +251,8 @@ static Value *with_stored(Machine *m, Value *container, void *context)
         if (is_fresh)
             container = list_of(m, (ValueList){0});
     }
-    bool zeroes_field = m->language == LANG_C && key && !s->place->indexed && s->item->kind == V_NUMBER && s->item->number == 0;
+    bool zeroes_field = m->language == LANG_C && key && !s->place->indexed && s->item->kind == V_NUMBER &&
+                        s->item->number == 0;
     if (zeroes_field && container->kind == V_MAP && names_length(key->name))
         container = emptied(m, container);
     return key ? with_item(m, container, key, s->item) : with_more(m, container, s->item);

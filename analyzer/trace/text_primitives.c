@@ -335,7 +335,8 @@ static Sym text_field_of(Machine *m, Value *target)
 /* Such a printf appends. What the string held when it came from out of sight is taken to be nothing. */
 static Value *print_into_field(Machine *m, const Place *holder, Sym field, Value *text)
 {
-    const Place *place = arena_copy(m->arena, &(Place){.base = holder, .key = string_value(m, field)}, sizeof(Place));
+    const Place *place =
+        arena_copy(m->arena, &(Place){.base = holder, .key = string_value(m, field)}, sizeof(Place));
     if (!own_field(m, load(m, holder), field))
         store(m, place, string_value(m, SYM("")));
     return write_to(m, place, text, NULL, unknown_value(m));
@@ -345,7 +346,8 @@ static Value *print_into_field(Machine *m, const Place *holder, Sym field, Value
 static int format_position(Machine *m, const Call *call)
 {
     enum { MOST_BEFORE_FORMAT = 3 };
-    for (uint32_t position = 0; position < call->arguments.count && position <= MOST_BEFORE_FORMAT; position++) {
+    for (uint32_t position = 0; position < call->arguments.count && position <= MOST_BEFORE_FORMAT;
+         position++) {
         Sym format = constant_text(frozen(m, ARG(position)));
         if (format && strchr(format, '%'))
             return (int)position;
@@ -355,7 +357,8 @@ static int format_position(Machine *m, const Call *call)
 
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
 {
-    bool is_named_so = strstr(call->name, "printf") || word_in(word_last(call->name), "fmt format catf addf appendf");
+    bool is_named_so =
+        strstr(call->name, "printf") || word_in(word_last(call->name), "fmt format catf addf appendf");
     int position = is_declared || is_named_so ? format_position(m, call) : -1;
     if (position < 0 || names(m, call->name, NAMES_LOGGING))
         return NULL;
@@ -364,7 +367,8 @@ Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
     if (!position)
         return text;
     Value *target = ARG(0);
-    bool appends = name_has_word(call->name, "append appendf addf cat catf") || strstr(call->name, "catprintf");
+    bool appends =
+        name_has_word(call->name, "append appendf addf cat catf") || strstr(call->name, "catprintf");
     bool gives_text = call->type && call->type->kind == T_TEXT && !call->discarded;
     if (gives_text && target->kind != V_OBJECT)
         return appends ? TEXT_OF(m, target, text) : text;

@@ -187,12 +187,24 @@ static bool is_for_result(Machine *m, const Argument *each)
            !meaning(m, value->name).subject;
 }
 
+/* A C++ string or number can be writable only by being passed by reference. */
+static bool is_passed_by_reference(const Node *node)
+{
+    const Type *type = node && (node->flags & NF_WRITABLE) && node->kind != N_CALL ? node->type : NULL;
+    if (!type || (type->flags & TF_POINTER))
+        return false;
+    return type->kind == T_TEXT ? type->reference != NULL
+                                : type->kind == T_INTEGER || type->kind == T_FLOAT || type->kind == T_BOOL;
+}
+
 static bool may_change(Machine *m, const Call *call, const Argument *each)
 {
     const Value *value = each->value;
     if (value->row_kind || value == m->frame->self || value->kind == V_FUNCTION)
         return false;
     bool is_writable = each->node && ((each->node->flags & NF_WRITABLE) || each->node->kind == N_ADDRESS);
+    if (is_passed_by_reference(each->node))
+        return true;
     if (m->language == LANG_C)
         return (is_writable || (!call->type && value->kind == V_OBJECT)) &&
                ((value->flags & HAS_OBJECT) || ((value->flags & HAS_SOURCE) && !is_text(value)));

@@ -41,7 +41,8 @@ static Node *standard_value(Walker *w, Span span, const Type *type, NodeList arg
     /* A vector of characters may be given its size, or a list of them. */
     if (type->kind == T_TEXT && only && only->kind == N_LIST)
         return c_node(w, N_CONCAT, span, (NodeList){only->kids, only->count, 0});
-    if (type->kind == T_TEXT && only && (only->kind == N_NUMBER || (only->type && only->type->kind == T_INTEGER)))
+    if (type->kind == T_TEXT && only &&
+        (only->kind == N_NUMBER || (only->type && only->type->kind == T_INTEGER)))
         return node_named(w->arena, N_STRING, span, SYM(""));
     if (type->kind == T_TEXT && arguments.count <= 1)
         return only ? only : node_named(w->arena, N_STRING, span, SYM(""));
