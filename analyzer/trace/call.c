@@ -269,6 +269,9 @@ static Value *call_arm(Machine *m, Value *callee, void *context)
         result = ambient_getter(m, callee->name, callee->count ? value_leaf(callee->kids[0]) : NULL, &call);
         return result ? result : call_unknown(m, callee, &call, callee->kind == V_LAZY);
     default:
+        /* What a factory made may be a wrapper under this name. */
+        if ((callee->flags & HAS_PENDING) && knowledge_lead(m->knowledge, m->language, call.name))
+            PUSH(m->arena, m->receivers, callee);
         return call_unknown(m, callee, &call, false);
     }
 }

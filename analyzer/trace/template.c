@@ -47,9 +47,15 @@ static void print_inside(Buffer *out, const Part *part)
 
 static void print_names(Buffer *out, Template template, bool *first)
 {
+    enum { MOST_NAMES = 12 };
+    int printed = 0;
     EACH(part, template) {
         if (part->kind == PART_LITERAL)
             continue;
+        if (printed++ == MOST_NAMES) {
+            buffer_puts(out, ", ...");
+            break;
+        }
         buffer_puts(out, *first ? "" : ", ");
         *first = false;
         print_inside(out, part);
