@@ -155,6 +155,7 @@ static void plan_preamble(Plan *plan, SymList arguments)
     Sym folder = *preamble->text ? preamble_folder(plan->program) : NULL;
     if (!folder)
         return;
+    preamble->plain_parses = program_cache_folder(plan->program) ? 1 : 3;
     preamble->arguments = system_arguments(plan, arguments);
     uint64_t key = hash_mix(sym_hash(preamble->text), sym_hash(plan->job.library));
     EACH(flag, preamble->arguments)

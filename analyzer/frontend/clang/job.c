@@ -73,6 +73,7 @@ static void carry_job(Wire *wire, Job *job)
     carry_sym(wire, &job->preamble.path);
     carry_sym(wire, &job->preamble.text);
     carry_syms(wire, &job->preamble.arguments);
+    CARRY(wire, job->preamble.plain_parses);
     CARRY_COUNT(wire, job->sources);
     EACH(source, job->sources) {
         carry_sym(wire, &source->path);

@@ -47,6 +47,7 @@ typedef struct {
     Sym path; /* "" for none */
     Sym text;
     SymList arguments;
+    uint32_t plain_parses; /* how many go without before it is worth making */
 } Preamble;
 
 typedef struct {

@@ -36,24 +36,24 @@ static bool precompile(const Preamble *preamble)
 
 bool preamble_prepare(Arena *arena, const Preamble *preamble)
 {
+    enum { GAVE_UP = 1 << 10 };
     if (!*preamble->path || access(preamble->path, R_OK) == 0)
         return *preamble->path;
-    /* This file says that they were asked for, and a byte in it that making them failed. */
-    const char *request_path = arena_printf(arena, "%s.asked", preamble->path);
+    /* This file's length counts the parses that have asked, and its lock is held while they are made. */
+    const char *tally_path = arena_printf(arena, "%s.asked", preamble->path);
     Error ignored;
-    int request = open(request_path, O_RDWR | O_CLOEXEC | O_NOFOLLOW);
-    if (request < 0) {
-        if (file_make_parents(request_path, &ignored))
-            mknod(request_path, S_IFREG | S_IRUSR | S_IWUSR, 0);
+    file_make_parents(tally_path, &ignored);
+    int tally = open(tally_path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
+    if (tally < 0)
         return false;
-    }
+    off_t asked = descriptor_write(tally, "+", 1) ? lseek(tally, 0, SEEK_CUR) : 0;
     bool ready = false;
-    if (flock(request, LOCK_EX | LOCK_NB) == 0 && lseek(request, 0, SEEK_END) == 0) {
+    if (asked > preamble->plain_parses && asked < GAVE_UP && flock(tally, LOCK_EX | LOCK_NB) == 0) {
         ready = access(preamble->path, R_OK) == 0 || precompile(preamble);
-        if (!ready)
-            descriptor_write(request, "-", 1);
+        if (ftruncate(tally, ready ? 0 : GAVE_UP) != 0)
+            unlink(tally_path);
     }
-    close(request);
+    close(tally);
     return ready;
 }
 

@@ -4,8 +4,8 @@
 
 #include "frontend/clang/job.h"
 
-/* Whether the job's precompiled headers are there, or have just been made. They are made when a second parse
- * asks for them, so that a run which parses once pays nothing. */
+/* Whether the job's precompiled headers are there, or have just been made. They are made only once
+ * several parses have asked for them. */
 bool preamble_prepare(Arena *arena, const Preamble *preamble);
 /* For one that libclang will not load, as after an upgrade of its headers. */
 void preamble_discard(const Preamble *preamble);
