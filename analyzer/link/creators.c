@@ -3,30 +3,83 @@
 
 #include <string.h>
 
+#include "base/bytes.h"
+#include "base/parallel.h"
 #include "base/words.h"
 
 /* How far from the verb, in bytes, the record's name may be. */
 enum { NEARBY = 80 };
 
-static void search_file(Arena *arena, SourceFile *file, CreatingWords *words)
+/* Whether the verb that ends here is in the name of a call, or starts SQL. `created_at` is neither. */
+static bool is_used_as_verb(const char *end)
 {
-    static const char *const ENDINGS[] = {"nsert", "NSERT", "reate"};
-    Text text = source_text(file);
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        for (const char *at = text.data; at && (at = strstr(at, ENDINGS[i])); at++) {
-            uint32_t offset = (uint32_t)(at - text.data);
-            PUSH(arena, words->places, (Location){file, {offset, offset}});
-        }
+    if (islower((unsigned char)*end))
+        return false;
+    while (byte_in_name(*end))
+        end++;
+    end += strspn(end, " \t");
+    return *end == '(' || *end == '<' || strncasecmp(end, "into ", strlen("into ")) == 0;
 }
 
-static bool names_nearby(Location place, SymList subjects)
+/* The statement around the verb, as far as its first argument. */
+static const char *text_around(Arena *arena, const char *text, const char *verb)
 {
-    Text text = source_text(place.file);
-    uint32_t start = place.span.start - MIN(place.span.start, NEARBY);
-    char nearby[(2 * NEARBY) + 1] = {0};
-    memcpy(nearby, text.data + start, MIN(sizeof nearby - 1, text.length - start));
+    const char *start = verb;
+    while (start > text && verb - start < NEARBY && !byte_in(start[-1], ";={"))
+        start--;
+    const char *end = verb;
+    while (*end && end - verb < NEARBY && !byte_in(*end, ";,{"))
+        end++;
+    return arena_strndup(arena, start, (size_t)(end - start));
+}
+
+typedef struct {
+    Program *program;
+    FileList files;
+    VerbList *found; /* for each file */
+    Arena *arenas;   /* for each worker */
+} Search;
+
+/* The text is not kept, since few files will be parsed. */
+static void search_file(void *context, size_t index, unsigned worker)
+{
+    static const char *const ENDINGS[] = {"nsert", "NSERT", "reate"};
+    Search *search = context;
+    SourceFile *file = search->files.items[index];
+    Arena *arena = &search->arenas[worker];
+    Arena scratch = {0};
+    const char *text = program_read(search->program, &scratch, file->path).data;
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        for (const char *at = text; at && (at = strstr(at, ENDINGS[i])); at++) {
+            uint32_t offset = (uint32_t)(at - text);
+            if (is_used_as_verb(at + strlen(ENDINGS[i])))
+                PUSH(arena, search->found[index],
+                     (Verb){{file, {offset, offset}}, text_around(arena, text, at)});
+        }
+    arena_free(&scratch);
+}
+
+static void search_language(Arena *arena, Program *program, Language language, VerbList *verbs)
+{
+    unsigned jobs = program_jobs(program);
+    Search search = {.program = program, .arenas = NEW_ARRAY(arena, Arena, jobs)};
+    FileList all = program_files(program);
+    EACH(file, all)
+        if ((*file)->language == language && (*file)->skip == SKIP_NONE)
+            PUSH(arena, search.files, *file);
+    search.found = NEW_ARRAY(arena, VerbList, search.files.count);
+    parallel_for(jobs, search.files.count, search_file, &search);
+    for (uint32_t i = 0; i < search.files.count; i++)
+        EACH(verb, search.found[i])
+            PUSH(arena, *verbs, (Verb){verb->at, arena_strndup(arena, verb->around, strlen(verb->around))});
+    for (unsigned i = 0; i < jobs; i++)
+        arena_free(&search.arenas[i]);
+}
+
+static bool names_nearby(const Verb *verb, SymList subjects)
+{
     EACH(subject, subjects)
-        if (strcasestr(nearby, *subject))
+        if (strcasestr(verb->around, *subject))
             return true;
     return false;
 }
@@ -126,17 +179,16 @@ static Sym name_of(const Function *function)
 CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling)
 {
     Language language = spelling->operations.items[0]->language;
-    FileList files = words->searched[language] ? (FileList){0} : program_files(program);
+    if (!words->searched[language])
+        search_language(arena, program, language, &words->verbs);
     words->searched[language] = true;
-    EACH(file, files)
-        if ((*file)->language == language && (*file)->skip == SKIP_NONE)
-            search_file(arena, *file, words);
 
     SymList subjects = record_subjects(arena, spelling);
     CreatorList creators = {0};
     Map tried = {0};
-    EACH(place, words->places) {
-        if (place->file->language != language || !names_nearby(*place, subjects))
+    EACH(verb, words->verbs) {
+        const Location *place = &verb->at;
+        if (place->file->language != language || !names_nearby(verb, subjects))
             continue;
         Function *function = function_at(program, *place);
         if (!map_add(arena, &tried, KEY_OF(function)))

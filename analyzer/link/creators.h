@@ -12,9 +12,16 @@ typedef struct {
 
 typedef LIST(Creator) CreatorList;
 
+typedef struct {
+    Location at;
+    const char *around; /* the text */
+} Verb;
+
+typedef LIST(Verb) VerbList;
+
 /* Where the sources say "insert" or "create", found on first use. A zeroed one is ready. */
 typedef struct {
-    LIST(Location) places;
+    VerbList verbs;
     bool searched[LANG_COUNT];
 } CreatingWords;
 
