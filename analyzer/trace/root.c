@@ -3,6 +3,7 @@
 #include <stdio.h> // DEBUG
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/hash.h"
 
 /* A root runs again while it demands new names, at most this often. */
@@ -143,27 +144,41 @@ static void probe_global(Machine *m, Worker *worker, Root *root, Sym name)
                    (Bearer){is_default ? file_stem(unit->file) : name, NULL, value->kind == V_FUNCTION});
 }
 
+/* Those that the class declares and, where that is not needed, those that its text assigns to. */
+static Map fields_of(Machine *m, const Class *class_)
+{
+    Map fields = {0};
+    EACH(member, class_->members)
+        if (member->name)
+            map_add(m->arena, &fields, KEY_OF(member->name));
+    Text text = source_text(class_->file);
+    if ((m->language != LANG_PYTHON && m->language != LANG_JS) || class_->span.end > text.length)
+        return fields;
+    const char *first = text.data + class_->span.start;
+    const char *end = text.data + class_->span.end;
+    for (const char *at = first; (at = memchr(at, '=', (size_t)(end - at))); at++) {
+        if (at - first < 2 || at[-1] != ' ')
+            continue;
+        const char *name = at - 1;
+        while (name > first && (byte_in_name(name[-1]) || name[-1] == '$' || name[-1] == '#'))
+            name--;
+        if (name > first && name[-1] == '.')
+            map_add(m->arena, &fields, KEY_OF(sym_n(name, (size_t)(at - 1 - name))));
+    }
+    return fields;
+}
+
 static void probe_class(Machine *m, Worker *worker, Root *root, Class *class_)
 {
     Value *self = symbolic_instance(m, input_new(m, FROM_RECEIVER, SYM("this")), class_);
-    Text text = source_text(class_->file);
+    Map fields = fields_of(m, class_);
     EACH(name, root->suspects) {
         if (*name == class_->name) {
             Value *base = class_find(m, class_, SYM("<run>"), false).library_base;
             if (base && is_client(base))
                 add_bearer(worker, root, (Bearer){*name, NULL, false});
         }
-        bool is_field = false;
-        EACH(member, class_->members)
-            is_field |= member->name == *name;
-        bool may_be_assigned = m->language == LANG_PYTHON || m->language == LANG_JS;
-        if (!is_field && may_be_assigned) {
-            Sym access = sym_printf(".%s =", *name);
-            is_field = class_->span.end <= text.length &&
-                       memmem(text.data + class_->span.start, class_->span.end - class_->span.start, access,
-                              sym_length(access));
-        }
-        if (is_field && is_client(member(m, self, *name)))
+        if (map_find(&fields, KEY_OF(*name)) && is_client(member(m, self, *name)))
             add_bearer(worker, root, (Bearer){*name, class_->name, false});
     }
 }

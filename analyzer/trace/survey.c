@@ -87,17 +87,19 @@ static uintptr_t judge_word(const Apis *apis, Language language, Word word, uint
 static uint16_t flags_by_position(const Survey *s, const char *start, const char *end)
 {
     const char *before = start;
-    while (before > s->text.data && byte_in(before[-1], " \t\r\n#"))
+    while (before > s->text.data && ((unsigned char)before[-1] <= ' ' || before[-1] == '#'))
         before--;
     char previous = before > s->text.data ? before[-1] : 0;
     char earlier = before > s->text.data + 1 ? before[-2] : 0;
-    const char *after = end + strspn(end, " \t!");
+    const char *after = end;
+    while (*after == ' ' || *after == '\t' || *after == '!')
+        after++;
     uint16_t flags =
         previous == '.' || (previous == '>' && earlier == '-') || (previous == ':' && earlier == ':')
             ? TOKEN_AFTER_DOT
             : 0;
     flags |= *after == '(' || *after == '<' || previous == '@' ? TOKEN_CALLED : 0;
-    bool is_computed_method = !strncmp(after, "->{", 3) || !strncmp(after, "->$", 3);
+    bool is_computed_method = after[0] == '-' && after[1] == '>' && (after[2] == '{' || after[2] == '$');
     flags |= *after == '[' || is_computed_method || previous == '@' || (previous == 'n' && earlier == 'i')
                  ? TOKEN_SUBSCRIPTED
                  : 0;
@@ -124,6 +126,10 @@ static void read_tokens(Survey *s, Map *known)
     int depth = 0;
     bool in_comment = starts_comment(s->text.data, language);
     for (const char *at = s->text.data; at < end;) {
+        if (*at == ' ') {
+            at++;
+            continue;
+        }
         if (!byte_in_name(*at)) {
             in_comment &= !(at[0] == '*' && at[1] == '/');
             depth += *at == '{' ? 1 : *at == '}' && depth ? -1 : 0;
@@ -138,15 +144,15 @@ static void read_tokens(Survey *s, Map *known)
         const char *start = at;
         while (at < end && byte_in_name(*at))
             at++;
+        uint16_t position = flags_by_position(s, start, at);
+        if (in_comment && !(position & TOKEN_CALLED))
+            continue;
         size_t length = MIN((size_t)(at - start), UINT16_MAX);
         uint64_t key = word_key(start, length);
         void **slot = map_slot(&worker->memory.arena, known, key + 2 * (uint64_t)language);
-        uint16_t position = flags_by_position(s, start, at);
         uintptr_t judged = judge_word(apis, language, (Word){start, length}, (uintptr_t)*slot, position);
         *slot = (void *)judged;
         uint16_t flags = (uint16_t)(judged | (uintptr_t)map_find(&s->focus->words, key) | position);
-        if (in_comment && !(flags & TOKEN_CALLED))
-            continue;
         s->is_strong |= (flags & TOKEN_STRONG) && !in_comment;
         s->has_fresh_bearer |= (flags & WORD_FRESH) && (flags & WORD_BEARER);
         PUSH(&worker->run, s->tokens,
