@@ -1,284 +1,177 @@
-/* Finds the inputs that change a stored value and that its key does not hold. First everything whose identity
- * survives in the key is marked; then the value is walked down to its inputs, stopping at what is marked. */
+/* Finds the inputs that change a stored value and that its key does not hold, by walking the value down to
+ * its inputs and stopping at what the key holds. */
+#include "trace/coverage.h"
+
 #include <string.h>
 
 #include "base/bytes.h"
+#include "base/hash.h"
 #include "base/words.h"
-#include "trace/reading.h"
 
 enum { MOST_INPUTS = 12 };
 
 typedef struct {
     Machine *m;
-    Map covered, partly, tested, seen; /* by id; `partly` has what has a field in the key */
-    SymList subjects;                  /* the tenant words and subjects in the key */
-    bool has_path, has_query, has_own_field;
+    KeyContent key;
+    Map seen;
+    bool updates_entry; /* the stored value is the old one with something added */
     Uncovered found;
-} Coverage;
+} Walk;
 
-static uint64_t key_of(const Value *value)
+/* How the walk came to a value. */
+enum {
+    AS_TEST = 1 << 0,  /* only its truth matters */
+    AS_DATA = 1 << 1,  /* see standing_of */
+    AS_IS = 1 << 2,    /* it is stored unchanged, alone or in a structure */
+    AS_WHOLE = 1 << 3, /* it is all that is stored, or all that some call is given */
+    IN_QUERY = 1 << 4, /* it is an argument of a call that selects rows, or a part of one */
+};
+
+typedef struct {
+    Location at;
+    uint32_t how;
+} Use;
+
+static void add_input(Walk *w, Value *input, Standing standing, Location use)
 {
-    return value->id | 1;
-}
-
-static bool has(const Map *map, const Value *value)
-{
-    return map_find(map, key_of(value)) != NULL;
-}
-
-/* A bag of arguments has no identity: its `id` is just one of them. */
-static bool is_bag(Machine *m, Value *value)
-{
-    Sym name = value_leaf(value);
-    return (value->flags & IS_OUTSIDE) || names(m, name, NAMES_REQUEST) || !*name ||
-           word_in(word_last(name),
-                   "params query args kwargs filter filters options opts dto input criteria props atts");
-}
-
-static void cover(Coverage *c, Value *value);
-
-static void cover_field(Coverage *c, Value *field)
-{
-    Machine *m = c->m;
-    Value *base = bare(field->kids[0]);
-    for (Value *up = base;; up = bare(up->kids[0])) {
-        map_add(m->arena, &c->partly, key_of(up));
-        if (up->kind != V_FIELD)
-            break;
-    }
-    if (names(m, field->name, base->tenant ? NAMES_IDENTITY : NAMES_ROW_ID) && !is_bag(m, base))
-        cover(c, base);
-    else if (base->kind == V_INPUT && base->op == FROM_RECEIVER && names(m, field->name, NAMES_ROW_ID))
-        map_add(m->arena, &c->covered, key_of(base));
-    if ((field->flags & IS_OUTSIDE) && !(base->flags & IS_OUTSIDE)) {
-        RequestPart part = request_part(field->name);
-        c->has_path |= part == REQUEST_PATH || part == REQUEST_URL;
-        c->has_query |= part == REQUEST_URL || part == REQUEST_QUERY;
-    }
-    const Value *root = path_root(field);
-    c->has_own_field |= root->kind == V_INPUT && root->op == FROM_RECEIVER && !field->tenant &&
-                        !names(m, field->name, NAMES_PIECE | NAMES_SETTING | NAMES_VERSION) &&
-                        !is_bag(m, field) && !word_in(word_last(field->name), "name");
-}
-
-/* Knowing how a test of a call came out says nothing of the call's arguments. */
-static void cover_subject(Coverage *c, Value *subject)
-{
-    if (!(subject->flags & HAS_SOURCE))
-        cover(c, subject);
-}
-
-/* A test that shapes the key tells calls apart as far as its outcome goes. */
-static void cover_test(Coverage *c, Value *test, Truth truth)
-{
-    if (!map_add(c->m->arena, &c->tested, key_of(test)) && truth != NO)
-        return;
-    if (test->kind == V_OPERATION && test->op == OP_NOT) {
-        cover_test(c, test->kids[0], truth == MAYBE ? MAYBE : truth == YES ? NO : YES);
-    } else if (test->kind == V_CHOICE) {
-        for (uint32_t i = 0; i < test->count; i++)
-            cover_test(c, test->kids[i], MAYBE);
-    } else if (test->kind == V_OPERATION && (test->op == OP_EQUAL || test->op == OP_LESS)) {
-        bool is_presence = test->op == OP_EQUAL && test->kids[1]->kind == V_NULL;
-        for (uint32_t i = 0; i < 2 && !(is_presence && truth == NO); i++)
-            if (is_constant(test->kids[1 - i]))
-                cover_subject(c, test->kids[i]->kind == V_LENGTH && test->kids[1 - i]->number <= 1 &&
-                                         truth != YES
-                                     ? test->kids[i]->kids[0]
-                                     : test->kids[i]);
-    } else if (truth != YES || (!is_text(test) && !test->tenant && test->kind != V_LENGTH)) {
-        cover_subject(c, test->kind == V_LENGTH ? test->kids[0] : test);
-    }
-}
-
-static bool passes_identity(Machine *m, const Value *value)
-{
-    if (value->kind == V_OPERATION)
-        return value->op == OP_ADD || value->op == OP_SUBTRACT || value->op == OP_MULTIPLY ||
-               value->op == OP_BIT_OR || value->op == OP_SHIFT_LEFT || value->op == OP_BIT_XOR;
-    if (value->kind == V_CALL)
-        return !names(m, value->name, NAMES_FLAG);
-    return value->kind != V_LENGTH && value->kind != V_CUT && value->kind != V_FIELD &&
-           (value->kind != V_LOSSY || word_in(word_last(value->name), "min max floor ceil round"));
-}
-
-static void cover(Coverage *c, Value *value)
-{
-    Machine *m = c->m;
-    value = refined(m, value);
-    if (!(value->flags & HAS_SYMBOL))
-        return;
-    Meaning means = is_symbolic(value) ? meaning(m, value_leaf(value)) : (Meaning){0};
-    if (value->tenant || means.subject)
-        PUSH(m->arena, c->subjects, value->tenant ? value->tenant : means.subject);
-    if (!map_add(m->arena, &c->covered, key_of(value)))
-        return;
-    if (value->kind == V_FIELD)
-        cover_field(c, value);
-    if (value->kind == V_CHOICE ||
-        (value->kind == V_OPERATION && value->op >= OP_EQUAL && value->op <= OP_NOT))
-        cover_test(c, value->kind == V_CHOICE ? value->kids[0] : value, MAYBE);
-    for (uint32_t i = value->kind == V_CHOICE; i < value->count && passes_identity(m, value); i++)
-        cover(c, value->kids[i]);
-}
-
-static bool has_subject(const Coverage *c, Sym subject)
-{
-    uint32_t level = tenant_level(c->m->settings, subject);
-    EACH(known, c->subjects)
-        if (*known == subject || (level && tenant_level(c->m->settings, *known) > level))
-            return true;
-    return false;
-}
-
-static bool is_service(Machine *m, Value *value)
-{
-    if (value->tenant)
-        return false;
-    if (names(m, value_leaf(value), NAMES_SERVICE | NAMES_SETTING | NAMES_LOGGING))
-        return !(value->flags & IS_OUTSIDE);
-    return names(m, type_name(value), NAMES_SERVICE | NAMES_SETTING | NAMES_LOADER);
-}
-
-/* A library's object is a handle of some kind, unless it is a plain value such as a date. */
-static bool is_handle(Machine *m, Value *value)
-{
-    if (value->type && value->type->kind == T_FUNCTION)
-        return true;
-    if (!value->class_ || (value->type && (value->type->flags & TF_ENUM)) ||
-        (value->type && value->type->kind != T_RECORD && value->type->kind != T_UNKNOWN))
-        return false;
-    const Class *class_ = class_of(m, value, false);
-    if (class_)
-        return (class_->flags & CF_INTERFACE) ? class_->methods.count > 0
-                                              : !class_->members.count && !class_->bases.count;
-    return value->class_->kind == V_EXTERNAL &&
-           !name_has_word(type_name(value),
-                          "date time datetime uuid decimal carbon addr url locale user id t");
-}
-
-typedef enum { NOT_AN_INPUT, DOUBTFUL, SURE } Standing;
-
-static Standing standing_of(Coverage *c, Value *input)
-{
-    Machine *m = c->m;
-    Value *root = path_root(input);
-    Sym tenant = input->tenant;
-    Sym subject = NULL;
-    bool under_service = false;
-    RequestPart part = REQUEST_OTHER;
-    for (Value *up = input;; up = bare(up->kids[0])) {
-        if (has(&c->covered, up))
-            return NOT_AN_INPUT;
-        under_service |= up != input && is_service(m, up);
-        if (!tenant && !subject) {
-            tenant = up->tenant;
-            subject = meaning(m, value_leaf(up)).subject;
-        }
-        if (up->kind == V_FIELD && (up->flags & IS_OUTSIDE) && !(up->kids[0]->flags & IS_OUTSIDE))
-            part = request_part(up->name);
-        if (up == root || !up->count)
-            break;
-    }
-    bool is_ambient = root->op == FROM_AMBIENT || root->op == FROM_REQUEST || root->op == FROM_RECEIVER;
-    if ((tenant && has_subject(c, tenant)) ||
-        (subject && (is_ambient || input != root) && has_subject(c, subject)))
-        return NOT_AN_INPUT;
-    bool is_route = part == REQUEST_ROUTE || part == REQUEST_PATH ||
-                    (root->op == FROM_PARAMETER && part == REQUEST_OTHER);
-    if ((is_route && c->has_path) || (c->has_query && (part == REQUEST_QUERY || part == REQUEST_URL)))
-        return NOT_AN_INPUT;
-    Sym leaf = value_leaf(input);
-    if (root->op == FROM_SETTING || (root->op == FROM_RECEIVER && input == root))
-        return NOT_AN_INPUT;
-    if (names(m, leaf, NAMES_MECHANICS))
-        return NOT_AN_INPUT;
-    if (tenant)
-        return names(m, value_leaf(root), NAMES_SETTING) || (!input->tenant && is_service(m, input))
-                   ? NOT_AN_INPUT
-                   : SURE;
-    bool is_outside = input->flags & IS_OUTSIDE;
-    if (is_service(m, input) || is_handle(m, input) || (under_service && !subject) ||
-        (!is_outside && names(m, leaf, NAMES_CONTEXT | NAMES_LOADER) &&
-         !(input->type && input->type->kind <= T_TEXT && input->type->kind != T_UNKNOWN &&
-           !word_in(word_last(leaf), "c ctx"))))
-        return NOT_AN_INPUT;
-    if (root->op == FROM_RECEIVER && subject != SYM("user") && !is_outside)
-        return c->has_own_field && !under_service ? SURE : DOUBTFUL;
-    return SURE;
-}
-
-static void add_input(Coverage *c, InputList *list, Value *input, Sym name, Location use)
-{
+    InputList *list = standing == SURE ? &w->found.sure : &w->found.doubtful;
+    Sym name = value_name(input);
     EACH(known, *list)
         if (known->name == name)
             return;
     const Value *root = path_root(input);
     Location source = root->op == FROM_PARAMETER ? root->at : input->at;
+    bool is_tenant = tenant_behind(w->m, input) || (input->flags & OF_TENANT);
     if (list->count < MOST_INPUTS && *name)
-        PUSH(c->m->arena, *list, (Input){name, source, use, input->tenant || (input->flags & OF_TENANT)});
+        PUSH(w->m->arena, *list, (Input){name, source, use, is_tenant});
 }
 
-/* Some of a record's fields are in the key, and the whole went to the source. */
-static void depend_on_rest(Coverage *c, Value *record, Location use);
-
-static void depend_on_input(Coverage *c, Value *input, Location use)
+/* The class of a bag whose every field is declared; otherwise NULL. */
+static const Class *class_of_bag(Machine *m, Value *record)
 {
-    while ((input->kind == V_ELEMENT || input->kind == V_KEY || input->kind == V_INDEX) &&
-           !has(&c->covered, input) && !has(&c->partly, input))
-        input = bare(input->kids[0]);
-    Standing standing = standing_of(c, input);
-    if (standing == NOT_AN_INPUT)
+    const Class *class_ = is_bag(m, record) ? class_of(m, record, true) : NULL;
+    return class_ && !class_->bases.count && class_->members.count ? class_ : NULL;
+}
+
+static Value *member_of(Machine *m, Value *record, const Member *member)
+{
+    return typed(m, symbolic_field(m, record, member->name), member->type, NULL);
+}
+
+static bool has_only_machinery(Walk *w, Value *record)
+{
+    const Class *class_ = class_of_bag(w->m, record);
+    for (uint32_t i = 0; class_ && i < class_->members.count; i++)
+        if (standing_of(&w->key, member_of(w->m, record, &class_->members.items[i]), false) != NOT_AN_INPUT)
+            return false;
+    return class_ != NULL;
+}
+
+/* Whether the key is sure to hold less than the whole, of something that it has a part of. */
+static bool has_more_than_key(Walk *w, Value *record)
+{
+    Machine *m = w->m;
+    if (request_part_of(record) == REQUEST_QUERY)
+        return true;
+    EACH(held, w->key.values)
+        if ((*held)->kind == V_FIELD && owner_on_path(*held)->id == record->id &&
+            !names(m, (*held)->name, NAMES_TRAIT))
+            return false;
+    bool has_sample = false;
+    EACH(held, w->key.values)
+        has_sample |=
+            (*held)->kind != V_FIELD && owner_on_path(*held) && owner_on_path(*held)->id == record->id;
+    return is_among(&w->key.by_trait, record) && (has_sample || !is_bag(m, record));
+}
+
+/* A method's result, such as `period.days()`, may well follow from the fields that the key has. */
+static bool follows_from_key(Walk *w, const Value *input)
+{
+    return (input->flags & IS_CALLED) && is_among(&w->key.in_part, owner_on_path(input)) && !input->tenant &&
+           !meaning(w->m, input->name).subject && !word_in(word_first(input->name), "get");
+}
+
+static void depend_on_input(Walk *w, Value *input, Use use)
+{
+    Machine *m = w->m;
+    while (input->kind != V_FIELD && owner_on_path(input) && !is_among(&w->key.held, input) &&
+           !is_among(&w->key.in_part, input))
+        input = owner_on_path(input);
+    Standing standing = standing_of(&w->key, input, use.how & AS_DATA);
+    if (standing == NOT_AN_INPUT || (w->updates_entry && (use.how & AS_IS)) || follows_from_key(w, input))
         return;
-    bool is_computed = (input->flags & IS_CALLED) && has(&c->partly, bare(input->kids[0]));
-    if (has(&c->partly, input) && !input->tenant)
-        depend_on_rest(c, input, use);
-    else if (!is_computed || input->tenant || meaning(c->m, input->name).subject ||
-             word_in(word_first(input->name), "get"))
-        add_input(c, standing == SURE ? &c->found.sure : &c->found.doubtful, input, value_name(input), use);
-}
-
-static void depend_on_rest(Coverage *c, Value *record, Location use)
-{
-    Machine *m = c->m;
-    const Class *class_ = class_of(m, record, true);
-    if (!class_ || class_->bases.count ||
-        !(is_bag(m, record) ||
-          name_has_word(type_name(record),
-                        "query filter filters params request options criteria args dto search")))
-        return;
-    EACH(member, class_->members)
-        if (!(member->flags & MF_STATIC))
-            depend_on_input(c, typed(m, symbolic_field(m, record, member->name), member->type, NULL), use);
-}
-
-static void depend(Coverage *c, Value *value, Location use, bool is_test);
-
-/* What a method is called on is a service, unless it is known for something that a request chooses. */
-static void depend_on_receiver(Coverage *c, Value *receiver, Location use)
-{
-    Machine *m = c->m;
-    if (!(receiver->flags & IS_INPUT)) {
-        if (receiver->kind == V_ABSORBED && (bare(receiver)->flags & IS_INPUT))
-            depend(c, receiver->kids[1], use, false);
-        else if (receiver->kind != V_MAP || !receiver->class_)
-            depend(c, receiver, use, false);
+    if (!is_among(&w->key.in_part, input) || input->tenant) {
+        if (!has_only_machinery(w, input))
+            add_input(w, input, standing, use.at);
         return;
     }
-    Value *root = path_root(receiver);
-    Value *chosen = is_text(receiver) || (receiver->flags & IS_OUTSIDE) ? receiver : NULL;
-    for (Value *up = receiver; !chosen; up = bare(up->kids[0])) {
-        bool owns_relation =
-            up == root && up != receiver && root->op == FROM_PARAMETER && m->language == LANG_PYTHON;
-        if (up->tenant || meaning(m, value_leaf(up)).subject || owns_relation)
-            chosen = up;
-        if (up == root || !up->count)
-            break;
-    }
-    if (chosen && !has(&c->covered, receiver) && !is_service(m, receiver))
-        depend_on_input(c, chosen, use);
+    /* The key has some of its fields, and the whole went to the source. */
+    const Class *class_ = class_of_bag(m, input);
+    for (uint32_t i = 0; class_ && i < class_->members.count; i++)
+        if (!(class_->members.items[i].flags & MF_STATIC))
+            depend_on_input(w, member_of(m, input, &class_->members.items[i]), (Use){use.at, 0});
+    if (!class_ && has_more_than_key(w, input))
+        add_input(w, input, standing, use.at);
 }
 
+static void depend(Walk *w, Value *value, Use use);
+
+/* A model that was handed in reaches its own rows: `user.orders.all()`, `$order->lines()->get()`. */
+static bool owns_relation(const Machine *m, const Value *model, const Value *relation)
+{
+    if (model->kind != V_INPUT || model->op != FROM_PARAMETER || model == relation)
+        return false;
+    return m->language == LANG_PYTHON || (m->language == LANG_PHP && (relation->flags & IS_CALLED));
+}
+
+/* What on the receiver's path a request chooses; NULL when it is a service. */
+static Value *chosen_receiver(Machine *m, Value *receiver)
+{
+    if (tenant_behind(m, receiver))
+        return receiver;
+    if (is_service(m, receiver))
+        return NULL;
+    if (is_text(receiver) || (receiver->flags & IS_OUTSIDE))
+        return receiver;
+    for (Value *up = receiver; up; up = owner_on_path(up))
+        if (up->tenant || meaning(m, value_leaf(up)).subject ||
+            (owns_relation(m, up, receiver) && !is_service(m, up)))
+            return up;
+    return NULL;
+}
+
+static void depend_on_receiver(Walk *w, Value *receiver, Location at)
+{
+    Use use = {at, 0};
+    if (receiver->flags & IS_INPUT) {
+        Value *chosen = chosen_receiver(w->m, receiver);
+        if (chosen && !is_among(&w->key.held, receiver))
+            depend_on_input(w, chosen, use);
+    } else if (receiver->kind == V_ABSORBED && (bare(receiver)->flags & IS_INPUT)) {
+        depend(w, receiver->kids[1], use);
+    } else if (receiver->kind != V_MAP || !receiver->class_) {
+        depend(w, receiver, use);
+    }
+}
+
+static void depend_on_call(Walk *w, Value *call)
+{
+    Word verb = word_first(call->name);
+    /* What is kept of a started job is its handle, so that it is not started twice. */
+    if (word_in(verb, "enqueue delay"))
+        return;
+    if (call->op)
+        depend_on_receiver(w, call->kids[0], call->at);
+    else if (!(call->kids[0]->flags & IS_INPUT))
+        depend(w, call->kids[0], (Use){call->at, 0});
+    bool is_query =
+        word_in(verb, "filter exclude where find query execute") ||
+        (word_in(verb, "get") && word_in(word_last(value_leaf(call->kids[0])), "objects requests"));
+    for (uint32_t i = 1; i < call->count; i++)
+        depend(w, call->kids[i], (Use){call->at, AS_WHOLE | (is_query ? IN_QUERY : 0)});
+}
+
+/* A loader that gives nothing unless a test passes only checks for permission. */
 static bool is_mere_permission(const Value *choice)
 {
     for (uint32_t arm = 1; arm <= 2; arm++)
@@ -288,94 +181,80 @@ static bool is_mere_permission(const Value *choice)
     return false;
 }
 
-static void depend(Coverage *c, Value *value, Location use, bool is_test)
+static void depend_on_choice(Walk *w, Value *choice, Use use)
 {
-    Machine *m = c->m;
+    Value *test = choice->kids[0];
+    if (!(test->flags & HAS_HIT) && !((use.how & AS_WHOLE) && is_mere_permission(choice)))
+        depend(w, test, (Use){test->flags & IS_INPUT ? choice->at : test->at, AS_TEST});
+    depend(w, choice->kids[1], use);
+    depend(w, choice->kids[2], use);
+}
+
+/* How the kids of a value are used, given how the value is. */
+static uint32_t use_of_kids(const Value *value, uint32_t how)
+{
+    switch (value->kind) {
+    case V_LIST:
+    case V_MAP:
+    case V_PAIR:
+    case V_SPREAD:
+        return (how & (AS_IS | IN_QUERY)) | (how & IN_QUERY ? AS_DATA : 0);
+    case V_OPERATION:
+        if (value->op == OP_NOT)
+            return how & AS_TEST;
+        return value->count == 2 && value->kids[1]->kind == V_NULL ? 0 : AS_DATA;
+    case V_TEXT:
+        return AS_DATA;
+    case V_SERIAL:
+    case V_SAME:
+    case V_ENCODED:
+    case V_FORMAT:
+        return how & ~(uint32_t)AS_TEST;
+    default:
+        return how & AS_WHOLE;
+    }
+}
+
+static bool is_call_option(const Value *pair)
+{
+    return pair->kind == V_PAIR && pair->kids[0]->kind == V_STRING &&
+           word_in(word_last(pair->kids[0]->name), "timeout ttl signal transaction logger");
+}
+
+static void depend(Walk *w, Value *value, Use use)
+{
+    Machine *m = w->m;
     value = refined(m, value);
-    if (!(value->flags & HAS_INPUT) || has(&c->covered, value) || (is_test && has(&c->tested, value)))
+    if (!(value->flags & HAS_INPUT) || value->kind == V_ERROR || value->kind == V_CUT ||
+        is_call_option(value))
         return;
-    if (!map_add(m->arena, &c->seen, (KEY_OF(value) + is_test) | 2) || value->kind == V_ERROR ||
-        value->kind == V_CUT)
+    if (is_among(&w->key.held, value) || ((use.how & AS_TEST) && is_among(&w->key.tested, value)) ||
+        !map_add(m->arena, &w->seen, hash_mix(KEY_OF(value), use.how) | 1))
         return;
     if (value->flags & IS_INPUT) {
-        depend_on_input(c, value, use);
-        return;
-    }
-    uint32_t first = 0;
-    if (value->kind == V_CALL) {
-        use = value->at;
-        if (value->op)
-            depend_on_receiver(c, value->kids[0], use);
-        first = value->op || (value->kids[0]->flags & IS_INPUT);
+        depend_on_input(w, value, use);
+    } else if (value->kind == V_CALL) {
+        depend_on_call(w, value);
     } else if (value->kind == V_CHOICE) {
-        Value *test = value->kids[0];
-        if (!(test->flags & HAS_HIT) && (is_test || !is_mere_permission(value)))
-            depend(c, test, test->flags & IS_INPUT ? value->at : test->at, true);
-        first = 1;
-    } else if (value->kind == V_ABSORBED) {
-        first = (value->flags & IS_OVERWRITTEN) != 0;
-    } else if (value->kind == V_PAIR && value->kids[0]->kind == V_STRING &&
-               word_in(word_last(value->kids[0]->name), "timeout ttl signal transaction logger")) {
-        return;
-    }
-    bool keeps_test =
-        is_test && (value->kind == V_CHOICE || (value->kind == V_OPERATION && value->op == OP_NOT));
-    for (uint32_t i = first; i < value->count; i++)
-        depend(c, value->kids[i], use, keeps_test);
-}
-
-static void cover_key(Coverage *c, const Event *keyed)
-{
-    Value *const parts[] = {keyed->key, keyed->field, keyed->scope};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (parts[i])
-            cover(c, parts[i]);
-    Template tenants = keyed->client ? tenants_in(c->m, keyed->client) : (Template){0};
-    if (tenants.count)
-        cover(c, keyed->client);
-}
-
-/* Guards that fix an input's value leave no other value to confuse it with. */
-static void cover_guards(Coverage *c, const Guard *guard, const Guard *end, bool only_fixing)
-{
-    for (; guard && guard != end; guard = guard->outer) {
-        Value *test = guard->test;
-        bool is_equality = test->kind == V_OPERATION && test->op == OP_EQUAL;
-        bool fixes = is_equality ? guard->holds
-                                 : test->kind != V_OPERATION && test->kind != V_CHOICE &&
-                                       test->kind != V_CALL && test->kind != V_LOSSY && !guard->holds;
-        if ((fixes || !only_fixing) && !(test->flags & (HAS_HIT | HAS_SOURCE)) && !test->tenant)
-            cover_test(c, test, guard->holds ? YES : NO);
-        else if (!only_fixing)
-            map_add(c->m->arena, &c->tested, key_of(test));
-    }
-}
-
-/* Under one key, an array of answers is indexed like a hash by its fields. */
-static void cover_indexes(Coverage *c, Value *stored, int depth)
-{
-    stored = refined(c->m, payload_of(stored));
-    for (uint32_t i = 0; depth && (stored->flags & HAS_HIT) && i < stored->count; i++) {
-        Value *entry = stored->kids[i];
-        if (stored->kind == V_MAP && entry->kind == V_PAIR)
-            cover(c, entry->kids[0]);
-        if (stored->kind == V_MAP || stored->kind == V_CHOICE)
-            cover_indexes(c, entry, depth - 1);
+        depend_on_choice(w, value, use);
+    } else {
+        bool skips_first = value->kind == V_ABSORBED && (value->flags & IS_OVERWRITTEN);
+        for (uint32_t i = skips_first; i < value->count; i++)
+            depend(w, value->kids[i], (Use){use.at, use_of_kids(value, use.how)});
     }
 }
 
 Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, Value *also)
 {
-    Coverage c = {.m = m};
-    Location at = write->path.items[0].at;
-    cover_key(&c, keyed);
-    cover_guards(&c, m->guards, write->guards, false);
-    cover_indexes(&c, write->value, 3);
+    Walk w = {.m = m, .key = key_content_of(m, keyed)};
+    hold_spelling_guards(&w.key, write);
     if (also)
-        depend(&c, also, also->at, true);
-    cover_guards(&c, write->guards, NULL, true);
-    depend(&c, write->value, at, false);
-    return c.found;
+        depend(&w, also, (Use){also->at, AS_TEST});
+    hold_write(&w.key, write);
+    const Value *payload = refined(m, payload_of(write->value));
+    w.updates_entry = (payload->flags & HAS_HIT) && !(payload->flags & HAS_SOURCE);
+    depend(&w, write->value, (Use){write->path.items[0].at, AS_IS | AS_WHOLE});
+    return w.found;
 }
 
 static bool is_mentioned(const Function *function, Sym name)
@@ -393,8 +272,7 @@ static bool is_mentioned(const Function *function, Sym name)
 
 InputList unused_parameters(Machine *m, const Event *read)
 {
-    Coverage c = {.m = m};
-    cover_key(&c, read);
+    Walk w = {.m = m, .key = key_content_of(m, read)};
     EACH(parameter, m->root->parameters) {
         Sym name = parameter->name;
         if (!name || (parameter->flags & (PF_REST | PF_NAMED_REST)) || name[*name == '$'] == '_' ||
@@ -402,9 +280,9 @@ InputList unused_parameters(Machine *m, const Event *read)
             continue;
         Value *input = parameter_input(m, m->root, parameter);
         if (input->kind == V_INPUT)
-            depend_on_input(&c, input, (Location){0});
+            depend_on_input(&w, input, (Use){0});
     }
-    return c.found.sure;
+    return w.found.sure;
 }
 
 bool assumes_no_tenant(Machine *m)

@@ -2,21 +2,98 @@
 #include <string.h>
 
 #include "base/words.h"
-#include "trace/reading.h"
+#include "trace/coverage.h"
 
 /* Whether the value is made from its kids in a way that keeps their identity. */
 static bool keeps_identity(Machine *m, const Value *value)
 {
-    if (value->kind == V_CALL)
-        return !(value->flags & IS_PENDING) && !value->op &&
-               !names(m, value->name, NAMES_FLAG | NAMES_CHECK) && value->count == 2 &&
+    switch (value->kind) {
+    case V_CALL:
+        return !(value->flags & IS_PENDING) && !value->op && value->count == 2 &&
+               !names(m, value->name, NAMES_FLAG | NAMES_CHECK | NAMES_TRAIT) &&
                !word_in(word_first(value->name), "get find load fetch lookup query");
-    return value->kind == V_SAME || value->kind == V_FORMAT || value->kind == V_ENCODED ||
-           value->kind == V_PARSED || value->kind == V_ABSORBED || value->kind == V_SLICE ||
-           value->kind == V_TEXT || value->kind == V_OPAQUE ||
-           (value->kind == V_OPERATION && (value->op == OP_ADD || value->op == OP_MULTIPLY));
+    case V_OPERATION:
+        return value->op == OP_ADD || value->op == OP_MULTIPLY;
+    case V_SLICE:
+        return !is_bucket(value);
+    default:
+        return value->kind == V_SAME || value->kind == V_FORMAT || value->kind == V_ENCODED ||
+               value->kind == V_PARSED || value->kind == V_ABSORBED || value->kind == V_TEXT ||
+               value->kind == V_OPAQUE;
+    }
 }
 
+Sym tenant_behind(Machine *m, Value *value)
+{
+    if (value->tenant)
+        return value->tenant;
+    if (value->kind == V_CALL)
+        return meaning(m, value_leaf(value)).tenant;
+    if (value->kind == V_FIELD && names(m, value->name, NAMES_IDENTITY) &&
+        owner_on_path(value)->kind == V_CALL)
+        return tenant_behind(m, owner_on_path(value));
+    bool varies = value->flags & (HAS_INPUT | HAS_SOURCE);
+    return varies && (value->kind == V_INPUT || value->kind == V_FIELD) ? meaning(m, value->name).stands_for
+                                                                        : NULL;
+}
+
+typedef bool Match(Machine *m, const Value *value, const Value *sought);
+
+static bool contains(Machine *m, const Value *value, Match *match, const Value *sought, int *budget)
+{
+    if (!(value->flags & HAS_INPUT) || value->kind == V_HIT || --*budget < 0)
+        return false;
+    if (match(m, value, sought))
+        return true;
+    for (uint32_t i = 0; i < value->count; i++)
+        if (contains(m, value->kids[i], match, sought, budget))
+            return true;
+    return false;
+}
+
+/* Whether some value that the run stores is made with a match. */
+static bool stores_with(Machine *m, Match *match, const Value *sought)
+{
+    int budget = SEARCH_BUDGET;
+    EACH(event, m->events)
+        if ((*event)->value && contains(m, (*event)->value, match, sought, &budget))
+            return true;
+    return false;
+}
+
+static bool is_parameter(const Value *value)
+{
+    return value->kind == V_INPUT && value->op == FROM_PARAMETER;
+}
+
+/* As in `filter(workspace__slug=slug)`. With nothing sought, any parameter will do. */
+static bool passes_as_tenant(Machine *m, const Value *pair, const Value *sought)
+{
+    if (pair->kind != V_PAIR || pair->kids[0]->kind != V_STRING || !meaning(m, pair->kids[0]->name).tenant)
+        return false;
+    const Value *given = bare(pair->kids[1]);
+    return is_parameter(given) && (!sought || given->id == sought->id);
+}
+
+static bool passes_to_source(Machine *m, const Value *call, const Value *sought)
+{
+    for (uint32_t i = 1; call->kind == V_CALL && i < call->count; i++) {
+        Value *given = call->kids[i]->kind == V_PAIR ? call->kids[i]->kids[1] : call->kids[i];
+        if (bare(given)->id == sought->id)
+            return !names(m, call->name, NAMES_SERIALIZER);
+    }
+    return false;
+}
+
+static bool has_only_words(const char *name, const char *list)
+{
+    for (Word word; word_next(&name, &word);)
+        if (!word_in(word, list))
+            return false;
+    return true;
+}
+
+/* A version of the cached shape, as against one that a request asks for, such as a document's revision. */
 static bool is_version(Machine *m, Value *value)
 {
     Sym name = value_leaf(value);
@@ -25,33 +102,42 @@ static bool is_version(Machine *m, Value *value)
     if (!names(m, name, NAMES_VERSION))
         return false;
     const Value *root = path_root(value);
-    if (root->kind != V_INPUT || root->op == FROM_SETTING || root->op == FROM_RECEIVER)
+    bool is_for_cache = name_has_word(name, "cache generation gen epoch") && !(value->flags & IS_OUTSIDE);
+    if (root->kind != V_INPUT) {
+        bool is_of_row = value->kind == V_FIELD && root->kind == V_CALL && (root->flags & HAS_INPUT);
+        return !is_of_row || is_for_cache || name_has_word(name, "schema");
+    }
+    if (root->op == FROM_SETTING || root->op == FROM_RECEIVER || is_for_cache)
         return true;
-    /* From a caller, only what is named for the cache's own version is one; a document's revision is not. */
-    for (Word word; word_next(&name, &word);)
-        if (!word_in(word,
-                     "version ver schema cache key app generation gen build release last changed id format"))
-            return false;
-    return root == value && root->op == FROM_PARAMETER;
+    return is_parameter(value) && !stores_with(m, passes_to_source, value) &&
+           has_only_words(name, "version ver schema key app build release last changed id format");
+}
+
+static bool is_unique(Machine *m, const Value *value)
+{
+    if (names(m, value_leaf(value), NAMES_UNIQUE))
+        return true;
+    return value->kind == V_FIELD && m->settings->tenant.unique.count &&
+           names(m, sym_printf("%s_%s", value_leaf(value->kids[0]), value->name), NAMES_UNIQUE);
+}
+
+static uint32_t own_flags(Machine *m, Value *value)
+{
+    RequestPart part = request_part_of(value);
+    bool is_path = part == REQUEST_PATH || part == REQUEST_URL;
+    bool is_tenant = tenant_behind(m, value) ||
+                     (is_path && (m->route_inputs.count || stores_with(m, passes_as_tenant, NULL))) ||
+                     (is_parameter(value) && stores_with(m, passes_as_tenant, value));
+    return (is_tenant ? PT_TENANT : 0) | (is_path ? PT_REQUEST_PATH : 0) |
+           (is_version(m, value) ? PT_VERSION : 0) | (value->flags & IS_OUTSIDE ? PT_OUTSIDE : 0) |
+           (is_unique(m, value) ? PT_UNIQUE : 0);
 }
 
 static uint32_t flags_of(Machine *m, Value *value, int depth)
 {
     if (!is_symbolic(value) && value->kind != V_TEXT)
         return 0;
-    uint32_t flags = value->tenant ? PT_TENANT : 0;
-    flags |= is_version(m, value) ? PT_VERSION : 0;
-    flags |= value->flags & IS_OUTSIDE ? PT_OUTSIDE : 0;
-    Sym leaf = value_leaf(value);
-    if (names(m, leaf, NAMES_UNIQUE) ||
-        (value->kind == V_FIELD && m->settings->tenant.unique.count &&
-         names(m, sym_printf("%s_%s", value_leaf(value->kids[0]), value->name), NAMES_UNIQUE)))
-        flags |= PT_UNIQUE;
-    if (value->kind == V_FIELD && (value->flags & IS_OUTSIDE) && !(value->kids[0]->flags & IS_OUTSIDE)) {
-        RequestPart part = request_part(value->name);
-        if (part == REQUEST_PATH || part == REQUEST_URL)
-            flags |= PT_REQUEST_PATH | (m->route_inputs.count ? PT_TENANT : 0);
-    }
+    uint32_t flags = own_flags(m, value);
     uint32_t end = value->kind == V_ABSORBED ? 1 : value->count;
     for (uint32_t i = 0; i < end && depth && keeps_identity(m, value); i++) {
         uint32_t inner = flags_of(m, value->kids[i], depth - 1);

@@ -13,9 +13,10 @@ typedef struct {
 } Words;
 
 static const char IDENTITY[] = "id pk uuid guid uid slug name domain subdomain identifier code handle";
+static const char ID_KINDS[] = "external public unique hashed schema";
 /* May follow a tenant's or a subject's word without making it something else. */
-static const char STILL_ITSELF[] = "ids str string from of for or ctx context request req header current "
-                                   "null default throw fail param arg no number schema scope obj ref";
+static const char STILL_ITSELF[] = "ids str string of or ctx context request req header current "
+                                   "null default throw fail param arg no number scope obj ref";
 static const char FLAG_STARTS[] = "is has can should was are allow allows include includes with show only "
                                   "num count total max min multi";
 
@@ -43,11 +44,16 @@ static const struct {
                     "dsn dir"},
     {NAMES_MECHANICS,
      "seconds secs ms millis duration retries retry attempts len cap capacity n out dst dest "
-     "buf buffer result err error errp verbose debug fresh reload default fallback "
+     "buf buffer result err error errp verbose debug fresh reload default fallback now "
      "outlen buflen bufsize"},
     {NAMES_LOADER, "fn func function callback cb loader fetcher fetch load compute builder resolver producer "
                    "creator supplier closure callable next getter generator thunk f"},
     {NAMES_REQUEST, "request req"},
+    {NAMES_BAG,
+     "request req params query args kwargs filter filters options opts dto input in criteria props "
+     "atts search"},
+    {NAMES_TRAIT, "plan tier role type kind status category group country region year month weekday shard "
+                  "partition"},
     {NAMES_ERROR, "err error errors exc exception errno"},
     {NAMES_SUCCESS, "ok success successful succeeded"},
 };
@@ -103,11 +109,17 @@ static bool same_word(Word a, Word b)
 /* Whether the words from `next` on leave the name meaning what came before them. */
 static bool ends_as_itself(const Words *name, int next)
 {
-    for (int i = next; i < name->count; i++)
+    for (int i = next; i < name->count && !word_in(name->items[i], "by for from"); i++)
         if (!word_in(name->items[i], IDENTITY) && !word_in(name->items[i], STILL_ITSELF) &&
-            !isdigit((unsigned char)*name->items[i].text))
+            !word_in(name->items[i], ID_KINDS) && !isdigit((unsigned char)*name->items[i].text))
             return false;
     return true;
+}
+
+/* In `orders_for_org`, the tenant only says whose orders they are. */
+static bool only_qualifies(const Words *name, int at)
+{
+    return at > 1 && word_in(name->items[at - 1], "for by per") && !word_in(name->items[at - 2], IDENTITY);
 }
 
 /* `shop_id` also declares `shop` and `shopSlug`. */
@@ -119,7 +131,7 @@ static bool names_configured(const Words *name, const char *configured)
         int matched = 0;
         while (matched < stem.count && same_word(name->items[start + matched], stem.items[matched]))
             matched++;
-        if (matched == stem.count && ends_as_itself(name, start + matched))
+        if (matched == stem.count && ends_as_itself(name, start + matched) && !only_qualifies(name, start))
             return true;
     }
     return false;
@@ -128,7 +140,7 @@ static bool names_configured(const Words *name, const char *configured)
 static bool names_one_of(const Words *name, const char *list)
 {
     for (int i = 0; i < name->count; i++)
-        if (word_in(name->items[i], list) && ends_as_itself(name, i + 1))
+        if (word_in(name->items[i], list) && ends_as_itself(name, i + 1) && !only_qualifies(name, i))
             return true;
     return false;
 }
@@ -158,6 +170,8 @@ static Sym subject_word(const Words *words, const char *name)
 {
     if (names_one_of(words, "user viewer actor principal"))
         return SYM("user");
+    if (names_one_of(words, "licence license"))
+        return SYM("licence");
     if (names_one_of(words, "locale language lang"))
         return SYM("locale");
     if (names_one_of(words, "timezone tz") || name_has_phrase(name, "time zone"))
@@ -180,9 +194,10 @@ static uint32_t traits_by_shape(const Words *words, const char *name)
     int start = words->count > 1 && word_in(first, "get to m");
     bool one_word = words->count - start == 1;
     uint32_t traits = 0;
-    if (one_word && word_in(last, IDENTITY))
+    bool is_kind_of_id = words->count - start == 2 && word_in(words->items[start], ID_KINDS);
+    if ((one_word || is_kind_of_id) && word_in(last, IDENTITY))
         traits |= NAMES_IDENTITY;
-    if (one_word && word_in(last, "id pk uuid guid uid slug"))
+    if ((one_word || is_kind_of_id) && word_in(last, "id pk uuid guid uid slug"))
         traits |= NAMES_ROW_ID;
     if (words->count > 1 && word_in(first, FLAG_STARTS))
         traits |= NAMES_FLAG;
@@ -193,6 +208,8 @@ static uint32_t traits_by_shape(const Words *words, const char *name)
     if (word_in(first, "check assert validate verify ensure require authorize can is has track emit record "
                        "report notify observe count inc incr increment free close release unlock"))
         traits |= NAMES_CHECK;
+    if (word_in(first, "shard partition"))
+        traits |= NAMES_TRAIT;
     if (word_in(first, "get current active") || name_has_word(name, "current from context"))
         traits |= NAMES_GETTER;
     return traits;
@@ -220,11 +237,15 @@ Meaning meaning_of(const Settings *settings, const char *name)
         if (is_builder || !word_in(words.items[0], "build gen"))
             meaning.traits &= ~(uint32_t)NAMES_VERSION;
     }
-    meaning.traits |= listed(settings->not_inputs, name) ? NAMES_MECHANICS : 0;
+    if (name_has_word(name, "before within token") && !name_has_word(name, "ttl timeout lifetime cancel"))
+        meaning.traits &= ~(uint32_t)NAMES_MECHANICS; /* `expires_before`, `refresh_token` */
+    meaning.is_not_input = listed(settings->not_inputs, name);
     meaning.traits |= listed(settings->tenant.unique, name) ? NAMES_UNIQUE : 0;
     if (words.count == 1 || !word_in(words.items[0], FLAG_STARTS)) {
         meaning.tenant = tenant_word(&settings->tenant, &words);
         meaning.subject = subject_word(&words, name);
+        if (word_in(words.items[--words.count], "key prefix hash db database connection conn"))
+            meaning.stands_for = tenant_word(&settings->tenant, &words);
     }
     return meaning;
 }
@@ -235,6 +256,42 @@ uint32_t tenant_level(const Settings *settings, Sym tenant)
         if (settings->tenant.levels.items[i] == tenant)
             return i + 1;
     return 0;
+}
+
+Ambiguity ambiguity_of(const char *name)
+{
+    Word last = word_last(name);
+    if (name_has_word(name, "cache key redis log ttl timeout retry lock db"))
+        return UNAMBIGUOUS;
+    if (word_in(last, "n prefix namespace environment dest duration capacity options opts view event parent "
+                      "sender"))
+        return LIKELY_DATA;
+    return word_in(last, "store provider service repo repository cursor client engine driver manager server "
+                         "container app application gateway backend registry env root info dst dir endpoint "
+                         "session w f")
+               ? EITHER
+               : UNAMBIGUOUS;
+}
+
+bool names_id_of(const char *field, const char *owner)
+{
+    Words words = words_of(field);
+    int start = words.count == 3 && word_in(words.items[0], "get");
+    return words.count - start == 2 && word_in(words.items[start + 1], "id uuid") &&
+           same_word(words.items[start], word_last(owner));
+}
+
+bool names_worker(const char *type)
+{
+    Word last = word_last(type);
+    if (name_has_word(type, "date time") ||
+        word_in(last, "user order filter customer member number identifier folder owner author vendor color "
+                      "header cursor offer voucher quarter tier player supplier"))
+        return false;
+    const char *ending = last.length > 3 ? last.text + last.length - 2 : "";
+    return !strncmp(ending, "er", 2) || !strncmp(ending, "or", 2) ||
+           word_in(last, "context session queries option interface channel stream lock mutex cache group "
+                         "collection bucket source t");
 }
 
 RequestPart request_part(const char *name)

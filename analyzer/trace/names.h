@@ -17,7 +17,7 @@ enum {
     NAMES_SERVICE = 1 << 9,    /* a connection, client or logger */
     NAMES_CONTEXT = 1 << 10,   /* not an input itself, though its fields may be */
     NAMES_SETTING = 1 << 11,   /* fixed at start-up */
-    NAMES_MECHANICS = 1 << 12, /* a TTL, a timeout, a refresh flag, a buffer, or listed in `not_inputs` */
+    NAMES_MECHANICS = 1 << 12, /* a TTL, a timeout, a refresh flag or a buffer */
     NAMES_LOADER = 1 << 13,
     NAMES_REQUEST = 1 << 14,
     NAMES_GETTER = 1 << 15, /* of ambient state, when it has a subject or a tenant */
@@ -38,17 +38,35 @@ enum {
     NAMES_STORE = NAMES_REDIS | NAMES_MEMCACHED | NAMES_CACHE,
     NAMES_IN_PROCESS = 1 << 27,
     NAMES_LOCK = 1 << 28,
+
+    NAMES_BAG = 1 << 29,   /* arguments gathered in one object */
+    NAMES_TRAIT = 1 << 30, /* what many share: a plan, a role, a shard */
 };
 
 typedef struct {
     uint32_t traits;
-    Sym tenant;  /* the tenant word, when it names a tenant or a tenant's id */
-    Sym subject; /* user, locale, timezone or currency, when it names per-request state */
+    Sym tenant;        /* the tenant word, when it names a tenant or a tenant's id */
+    Sym subject;       /* user, licence, locale, timezone or currency, when it names per-request state */
+    Sym stands_for;    /* the tenant word, when it names a tenant's key, prefix or database */
+    bool is_not_input; /* listed in `not_inputs` */
 } Meaning;
 
 Meaning meaning_of(const Settings *settings, const char *name);
 /* Its place in `tenant.levels`, from 1; 0 when it is not there. */
 uint32_t tenant_level(const Settings *settings, Sym tenant);
+
+/* Some names of machinery are also names of data. */
+typedef enum {
+    UNAMBIGUOUS,
+    EITHER,      /* `store`, `cursor`: its type or its use has to tell */
+    LIKELY_DATA, /* `prefix`, `n`: data when it is a parameter */
+} Ambiguity;
+
+Ambiguity ambiguity_of(const char *name);
+/* Whether a field of this name is the id of an owner of that name, as `order_id` is of `order`. */
+bool names_id_of(const char *field, const char *owner);
+/* Whether a library's type of this name does work, as a `Session` or a `Mailer` does. */
+bool names_worker(const char *type);
 
 typedef enum {
     REQUEST_OTHER,
