@@ -309,8 +309,9 @@ Value *inferred_field(Machine *m, Value *base, Class *class_, Sym name)
         value = assigned_by_a_method(m, base, object, class_, name);
     if (!value || (value->kind <= V_NUMBER && is_sought && !(found.member && found.member->initial) &&
                    value->number == 0))
-        value =
-            flagged(symbolic_field(m, base, name), is_sought || names(m, name, NAMES_ID) ? 0 : IS_PENDING);
+        value = flagged(symbolic_field(m, base, name),
+                        (is_sought || names(m, name, NAMES_ID) ? 0 : IS_PENDING) |
+                            (base->kind == V_INPUT && base->op == FROM_RECEIVER ? IS_ABSTRACT : 0));
     else if (value->flags & IS_INPUT && path_root(value)->id != path_root(base)->id)
         (value = value_copy(m, value))->label = name;
     return found.member ? typed(m, value, found.member->type, found.owner->unit) : value;

@@ -67,10 +67,25 @@ static bool comes_from_library(Machine *m, Value *receiver)
            root == receiver;
 }
 
+/* An interface whose method returns a client library's type stands for that library's client. */
+static Sym result_word(Machine *m, const Call *call)
+{
+    Class *class_ = m->language == LANG_GO ? class_of(m, call->receiver, false) : NULL;
+    const Function *method = class_ ? class_find(m, class_, call->name, false).method : NULL;
+    const Node *type =
+        method && (method->flags & FN_ABSTRACT) && method->result ? method->result->reference : NULL;
+    Sym word = type && type->kind == N_FIELD && type->kids[0]->kind == N_NAME
+                   ? store_word(m, type->kids[0]->name)
+                   : NULL;
+    return word == SYM("cache") ? NULL : word;
+}
+
 static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
 {
     Value *receiver = call->receiver;
-    Sym word = receiver_word(m, call);
+    Sym word = result_word(m, call);
+    if (!word)
+        word = receiver_word(m, call);
     if (!is_own_class && is_distinctive(m, call->name) && (word ? word == SYM("cache") : !receiver->class_))
         word = SYM("redis");
     bool is_weak = word == SYM("cache");
@@ -192,6 +207,25 @@ static Value *call_only_definition(Machine *m, Call *call, Class *declared)
     bool is_telling = declared || word_first(call->name).text != word_last(call->name).text;
     bool builds_key = names(m, call->name, NAMES_PIECE) || word_in(word_last(call->name), "name");
     return found.count == 1 && (is_telling || builds_key) ? call_any_of(m, found, call) : NULL;
+}
+
+/* Go's strings and numbers have no methods: this is one of a named type, declared beside the constant. */
+static Value *call_on_named_constant(Machine *m, Call *call)
+{
+    const SourceFile *home = call->receiver->at.file;
+    FileList files = program_defining(m->program, m->arena, m->language, call->name);
+    FunctionList found = {0};
+    EACH(file, files) {
+        if (!home || !in_same_folder(home, *file))
+            continue;
+        EACH(function, program_unit(m->program, *file)->functions) {
+            const Class *owner = (*function)->name == call->name ? owner_of(m, *function) : NULL;
+            if (owner && !owner->members.count && !((*function)->flags & FN_ABSTRACT) &&
+                (*function)->file == *file)
+                PUSH(m->arena, found, *function);
+        }
+    }
+    return found.count == 1 ? call_function(m, found.items[0], call->receiver, call) : NULL;
 }
 
 static Value *call_fallback(Machine *m, Class *class_, Call *call)
@@ -354,6 +388,8 @@ static Value *call_on(Machine *m, Value *arm, void *context)
     Value *result = call_own_function(m, &call);
     if (!result && receiver->row_kind)
         result = call_kind_row(m, receiver->row_kind, &call);
+    if (!result && m->language == LANG_GO && receiver->kind == V_STRING && !m->frame->row)
+        result = call_on_named_constant(m, &call);
     if (result)
         return result;
     bool pending = receiver->class_ && receiver->class_->kind == V_LAZY;

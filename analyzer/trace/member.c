@@ -24,7 +24,8 @@ const Kind *kind_of(Machine *m, Value *value)
 void consult(Machine *m, const Value *self, Sym name)
 {
     const Value *origin = self->kind == V_OBJECT ? self->origin : self;
-    if (!origin || origin->kind != V_INPUT || origin->op != FROM_RECEIVER)
+    bool is_own_class = self->kind == V_CLASS && self->name == m->root->owner_name;
+    if (!is_own_class && (!origin || origin->kind != V_INPUT || origin->op != FROM_RECEIVER))
         return;
     EACH(known, m->consulted)
         if (*known == name)
@@ -42,12 +43,17 @@ static Value *member_of_class(Machine *m, Value *class_, Sym name)
         return call_function(m, found.method, class_, &(Call){.name = name});
     if (found.method)
         return function_value(m, found.method, found.method->flags & FN_STATIC ? class_ : NULL);
-    if (found.member)
-        return static_member(m, class_, found);
+    if (found.member) {
+        consult(m, class_, name);
+        Value *value = static_member(m, class_, found);
+        bool is_left_open = !found.member->initial || found.member->initial->kind == N_NULL;
+        return flagged(value, is_left_open && value->kind > V_LAZY ? IS_ABSTRACT : 0);
+    }
     const Row *row = apis_member(m->apis, apis_kind(m->apis, m->language, SYM("any")), ROW_VALUE, name);
     if (row)
         return call_row(m, row, class_, &(Call){.name = name});
-    return flagged(symbolic_field(m, external(m, class_->name), name), found.pending ? IS_PENDING : 0);
+    return flagged(symbolic_field(m, external(m, class_->name), name),
+                   found.pending ? IS_PENDING : IS_ABSTRACT);
 }
 
 static Value *row_property(Machine *m, Value *base, const Kind *kind, Sym name)

@@ -40,9 +40,20 @@ static bool overrides(const Class *class_, SymList names)
     return false;
 }
 
+static void add_open_names(Machine *m, const Value *value, int depth, SymList *found)
+{
+    if ((value->flags & IS_ABSTRACT) && value->name)
+        PUSH(m->arena, *found, value->name);
+    for (uint32_t i = 0; depth && i < value->count; i++)
+        add_open_names(m, value->kids[i], depth - 1, found);
+}
+
 static SymList names_that_matter(Machine *m, Class *class_)
 {
     SymList found = {0};
+    EACH(event, m->events)
+        if ((*event)->own_key)
+            add_open_names(m, (*event)->own_key, 3, &found);
     EACH(name, m->consulted) {
         const Member *member = class_find(m, class_, *name, false).member;
         if (map_find(m->demanded, KEY_OF(*name)) ||
