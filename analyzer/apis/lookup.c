@@ -69,8 +69,8 @@ bool apis_describes_module(const Apis *apis, Language language, Sym module)
 {
     size_t length = sym_length(module);
     EACH(entry, tables_of(apis, language)->entries)
-        if (!entry->on && !strncmp(entry->name, module, length) && entry->name[length] == (language == LANG_C ? ':' : '.') &&
-            entry->row->source->file)
+        if (!entry->on && !strncmp(entry->name, module, length) &&
+            entry->name[length] == (language == LANG_C ? ':' : '.') && entry->row->source->file)
             return true;
     return false;
 }

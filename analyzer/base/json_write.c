@@ -48,7 +48,7 @@ void json_finish(Buffer *out, cJSON *item, bool indented)
         buffer_append(out, at, plain);
         at += plain;
         if (*at)
-            buffer_puts(out, at++[-1] == ':' ? " " : "  ");
+            buffer_puts(out, at++ [-1] == ':' ? " " : "  ");
     }
     cJSON_free(text);
     cJSON_Delete(item);

@@ -27,7 +27,7 @@ void *list_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capac
 
 /* `name` points at each item in turn. */
 #define EACH(name, list)                                                                                     \
-    for (__typeof__(&*(list).items) name = (list).items, name##_end = name ? name + (list).count : name;       \
+    for (__typeof__(&*(list).items) name = (list).items, name##_end = name ? name + (list).count : name;     \
          name != name##_end; name++)
 
 #define SORT(list, compare)                                                                                  \

@@ -133,7 +133,8 @@ static bool implements(Machine *m, const Function *function, Class *declared, co
 /* With no type to go by, the names must tell. */
 static bool is_likely(Machine *m, const Function *function, const Call *call)
 {
-    if (knowledge_lead(m->knowledge, m->language, call->name) == LEAD_RARE)
+    bool is_static = function->owner_name && (function->flags & FN_STATIC);
+    if (!is_static && knowledge_lead(m->knowledge, m->language, call->name) == LEAD_RARE)
         return true;
     if (!function->owner_name)
         return function->name != call->name && (m->language == LANG_C || m->language == LANG_GO);
@@ -405,7 +406,9 @@ static Value *call_on(Machine *m, Value *arm, void *context)
         result = call_wrapper_by_name(m, &call, NULL, NULL);
     if (!result && (is_unknown || (is_client(receiver) && is_distinctive(m, call.name))))
         result = call_guessed(m, &call, false);
-    if (!result && !receiver->row_kind)
+    /* A class that is not read yet may have a `format` or a `get` of its own. */
+    bool may_be_own = pending && !class_ && kind == any && m->language != LANG_JS && call.arguments.count;
+    if (!result && !receiver->row_kind && !may_be_own)
         result = call_kind_row(m, kind, &call);
     if (!result && kind != any && (receiver->row_kind || is_symbolic(inside)) && !is_client(receiver))
         result = call_kind_row(m, any, &call);

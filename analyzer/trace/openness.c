@@ -124,7 +124,7 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
         at_least(s, (is_key || stands_alone) && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)
                         ? OPEN
                         : MAYBE_OPEN);
-    } else {
+    } else if (only->instability == STABLE) {
         *only = (Part){
             .kind = PART_UNKNOWN, .text = sym_printf("`%s` is read at run time", only->text), .at = only->at};
     }

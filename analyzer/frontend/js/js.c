@@ -126,6 +126,7 @@ static Node *lower_program(Lowerer *l, const Syntax *root)
      .top = lower_program,                                                                                   \
      .body = js_body,                                                                                        \
      .outline = (outliner),                                                                                  \
+     .mend = js_mend,                                                                                        \
      .stand_in = "{}",                                                                                       \
      .body_prefix = "async function* f()"}
 

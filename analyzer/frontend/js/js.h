@@ -65,6 +65,9 @@ const Type *js_documented_type(Lowerer *l, const Syntax *definition, Sym paramet
 /* compiled.c: what a call of `require` or of a compiler's helper stands for; NULL for any other call. */
 Node *js_compiled_call(Lowerer *l, const Syntax *call);
 
+/* mend.c */
+Simplifier js_mend;
+
 /* outline.c */
 SpanList js_outline(Arena *arena, Text source), ts_outline(Arena *arena, Text source),
     tsx_outline(Arena *arena, Text source);

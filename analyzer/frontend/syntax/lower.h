@@ -35,6 +35,7 @@ typedef struct {
     const char *stand_in;    /* an empty body, such as `{}` */
     const char *body_prefix; /* makes a file of a body, such as `<?php function f()` */
     Simplifier *simplify;    /* may be NULL */
+    Simplifier *mend;        /* for a second try, after errors; may be NULL */
     _Atomic(Handler **) dispatch;
 } Grammar;
 

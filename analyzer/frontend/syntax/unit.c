@@ -43,7 +43,12 @@ static Lowerer lowerer_open(Grammar *grammar, Program *program, Unit *unit)
 
 static Tree parse(Lowerer *l, SpliceList splices)
 {
-    return syntax_parse(&l->scratch, l->grammar->language(), l->source, splices, l->grammar->simplify);
+    const Grammar *grammar = l->grammar;
+    Tree tree = syntax_parse(&l->scratch, grammar->language(), l->source, splices, grammar->simplify);
+    if (!tree.problems.count || tree.timed_out || !grammar->mend)
+        return tree;
+    Tree mended = syntax_parse(&l->scratch, grammar->language(), l->source, splices, grammar->mend);
+    return mended.root && mended.problems.count < tree.problems.count ? mended : tree;
 }
 
 static void break_function(Function *function, Problem problem)
