@@ -217,8 +217,9 @@ static bool sees_closure(const Parser *parser)
     const char *end = parser->at + does_name_length(parser->at);
     if (*parser->at == '(') {
         end = strpbrk(parser->at + 1, "()");
-        if (!end || *end++ != ')')
+        if (!end || *end != ')')
             return false;
+        end++;
     }
     return end > parser->at && !strncmp(end + strspn(end, " "), "=>", 2);
 }

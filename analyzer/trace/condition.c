@@ -2,6 +2,7 @@
  * own truth, a negation, or a choice between tests. */
 #include <string.h>
 
+#include "base/words.h"
 #include "trace/machine.h"
 
 /* How far into a test, and how far back along the path, an answer is looked for. */
@@ -110,6 +111,19 @@ static bool is_given_option(const Machine *m, const Value *value)
     return row && (row->backend || row->operates) && !(value->flags & HAS_HIT);
 }
 
+/* Go code that makes an error, or names a package's own, has one. */
+static bool is_made_error(const Machine *m, const Value *value)
+{
+    if (m->language != LANG_GO || !value->name)
+        return false;
+    if (value->kind == V_EXTERNAL || value->kind == V_LAZY)
+        return word_in(word_first(last_component(value->name)), "err");
+    if (value->kind != V_CALL)
+        return false;
+    const char *callee = value_name(value->kids[0]);
+    return value->name == SYM("Errorf") || (value->name == SYM("New") && strstr(callee, "errors"));
+}
+
 static Value *equality_to_constant(Machine *m, Value *value, Value *constant)
 {
     if (is_constant(value))
@@ -123,7 +137,8 @@ static Value *equality_to_constant(Machine *m, Value *value, Value *constant)
         value = value->origin;
     bool is_null = constant->kind == V_NULL;
     bool is_structure = value->kind > V_TEXT && !is_symbolic(value) && value->kind != V_CHOICE;
-    if (is_null && (is_structure || value->kind == V_TEXT || value->kind == V_DIGEST))
+    if (is_null &&
+        (is_structure || value->kind == V_TEXT || value->kind == V_DIGEST || is_made_error(m, value)))
         return bool_value(m, false);
     if (is_given_option(m, value) && (is_null || constant->kind == V_STRING))
         return bool_value(m, false);

@@ -267,9 +267,22 @@ static void visit_with_body(Machine *m, Value *item, Value *key, void *context)
     m->scope = scope->outer;
 }
 
+/* Go ranges over a number's predecessors. */
+static Value *ranged(Machine *m, Value *value)
+{
+    if (m->language != LANG_GO || value->kind != V_NUMBER || value->number > MOST_UNROLLED)
+        return value;
+    ValueList numbers = {0};
+    while (numbers.count < value->number) {
+        Value *next = number_value(m, numbers.count);
+        PUSH(m->arena, numbers, next);
+    }
+    return list_of(m, numbers);
+}
+
 void execute_each(Machine *m, const Node *node)
 {
-    Value *collection = evaluate(m, node->kids[0]);
+    Value *collection = ranged(m, evaluate(m, node->kids[0]));
     const Value *inside = contents(m, collection);
     if (inside->kind != V_LIST || (inside->flags & HAS_SYMBOL))
         forget_counters(m, node->kids[3]);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/words.h"
 
 /* All that one root found on one path: each spelling of each key. */
 typedef struct {
@@ -167,7 +168,12 @@ static bool is_owner(const Map *groups, const Traced *traced)
 static uint64_t sameness(Arena *arena, const Entry *entry)
 {
     const Operation *operation = &entry->traced->operation;
-    uint64_t identity = hash_mix(path_from(operation, 0), hash_bytes(entry->text, strlen(entry->text)));
+    Template key = operation->key;
+    bool has_prefix =
+        key.count > 1 && key.items->kind == PART_HOLE && word_in(word_last(key.items->text), "prefix");
+    const char *text =
+        has_prefix ? template_text(arena, (Template){key.items + 1, key.count - 1, 0}) : entry->text;
+    uint64_t identity = hash_mix(path_from(operation, 0), hash_bytes(text, strlen(text)));
     const char *field = template_text(arena, operation->field);
     identity = hash_mix(hash_mix(identity, operation->access), hash_bytes(field, strlen(field)));
     EACH(outcome, operation->outcomes)
