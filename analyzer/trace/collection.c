@@ -170,20 +170,26 @@ static bool is_named_entry(const Value *item)
 
 Value *bounded(Machine *m, const Value *like, ValueList items)
 {
-    ValueList kept = {0};
-    ValueList loose = {0};
     uint32_t vague = 0;
     EACH(item, items)
         vague += !is_named_entry(*item);
     if (vague <= MOST_VAGUE_ITEMS)
         return value_rebuilt(m, like, items.count, items.items);
-    EACH(item, items)
-        if (is_named_entry(*item) || (item == items.items && (*item)->kind == V_SPREAD))
-            PUSH(m->arena, kept, *item);
+    /* What a C array was given last is what is read next. */
+    uint32_t older = items.count - (like->kind == V_MAP && m->language == LANG_C ? MOST_VAGUE_ITEMS / 2 : 0);
+    ValueList kept = {0};
+    ValueList loose = {0};
+    for (uint32_t i = 0; i < older; i++) {
+        Value *item = items.items[i];
+        if (is_named_entry(item) || (i == 0 && item->kind == V_SPREAD))
+            PUSH(m->arena, kept, item);
         else
-            PUSH(m->arena, loose, *item);
+            PUSH(m->arena, loose, item);
+    }
     Value *rest = value_new(m, V_OPAQUE, NULL, loose.count, loose.items);
     PUSH(m->arena, kept, VALUE(m, like->kind == V_MAP ? V_TOUCH : V_SPREAD, NULL, rest));
+    for (uint32_t i = older; i < items.count; i++)
+        PUSH(m->arena, kept, items.items[i]);
     return value_rebuilt(m, like, kept.count, kept.items);
 }
 

@@ -120,15 +120,14 @@ static void repeat(Machine *m, Value *collection, Turn *turn, void *context)
     if (has_left)
         return;
     /* A new object's contents must be in place when the variable that holds it is looked at. */
-    ValueList before = {0};
-    EACH(change, changes) {
-        PUSH(m->arena, before, change->cell->value);
-        cell_set(m, change->cell, change->value);
+    Value **before = NEW_ARRAY(m->arena, Value *, changes.count + 1);
+    for (uint32_t i = 0; i < changes.count; i++) {
+        before[i] = changes.items[i].cell->value;
+        cell_set(m, changes.items[i].cell, changes.items[i].value);
     }
     for (uint32_t i = 0; i < changes.count; i++)
         if (changes.items[i].value)
-            cell_set(m, changes.items[i].cell,
-                     generalised(m, before.items[i], changes.items[i].value, collection));
+            cell_set(m, changes.items[i].cell, generalised(m, before[i], changes.items[i].value, collection));
 }
 
 typedef struct {
@@ -214,23 +213,30 @@ static void execute_body(Machine *m, const Node *body)
 }
 
 /* A counter or a flag that the loop assigns has its first value on the first turn only. */
+static void forget_counter(Machine *m, const Node *variable)
+{
+    const Place *place = find_variable(m, variable->name);
+    const Value *first = place && place->cell ? place->cell->value : NULL;
+    if (!first || first->kind > V_NUMBER)
+        return;
+    Value *counter = flagged(unknown_value(m), first->kind == V_NUMBER ? IS_NUMERIC : 0);
+    counter->label = variable->name;
+    counter->type = variable->type;
+    if (first->kind == V_NULL && (m->language == LANG_C || m->language == LANG_GO))
+        counter = choice_of(m, counter, null_value(m), absent_value(m));
+    else if (first->kind == V_NULL)
+        counter = choice_of(m, unknown_value(m), counter, null_value(m));
+    cell_set(m, place->cell, counter);
+}
+
 static void forget_counters(Machine *m, const Node *node)
 {
     if (!node || node->kind == N_FUNCTION || node->kind == N_CLASS || node->kind == N_NUMBER ||
         node->kind == N_BOOL)
         return;
-    const Place *place = NULL;
-    if (node->kind == N_ASSIGN && node->kids[0]->kind == N_NAME)
-        place = find_variable(m, node->kids[0]->name);
-    if (place && place->cell && place->cell->value && place->cell->value->kind <= V_NUMBER) {
-        Value *counter = flagged(unknown_value(m), place->cell->value->kind == V_NUMBER ? IS_NUMERIC : 0);
-        counter->label = node->kids[0]->name;
-        counter->type = node->kids[0]->type;
-        bool is_null = place->cell->value->kind == V_NULL;
-        cell_set(m, place->cell, is_null ? choice_of(m, counter, null_value(m), absent_value(m)) : counter);
-        if (is_null && m->language != LANG_C && m->language != LANG_GO)
-            cell_set(m, place->cell, choice_of(m, unknown_value(m), counter, null_value(m)));
-    }
+    const Node *target = node->kind == N_ASSIGN ? node->kids[0] : NULL;
+    if (target && target->kind == N_NAME)
+        forget_counter(m, target);
     m->steps++;
     for (uint32_t i = 0; i < node->count; i++)
         forget_counters(m, node->kids[i]);

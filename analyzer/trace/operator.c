@@ -320,7 +320,7 @@ static Value *items_from(Machine *m, Value *pointer, double count)
     if (!offset || count > MOST_ITEMS)
         return NULL;
     Value *array = contents(m, load(m, pointer->count ? place : place->base));
-    if (array->kind != V_LIST && array->kind != V_MAP)
+    if (is_text(array) || (array->kind != V_LIST && array->kind != V_MAP && array->kind != V_CHOICE))
         return NULL;
     /* A list takes what is stored at an unknown index as its next item. */
     if (array->kind == V_LIST && offset->kind != V_NUMBER)
@@ -328,7 +328,7 @@ static Value *items_from(Machine *m, Value *pointer, double count)
     ValueList items = {0};
     for (int i = 0; i < (int)count; i++)
         PUSH(m->arena, items,
-             item_at(m, array, i ? arithmetic(m, OP_ADD, offset, number_value(m, i)) : offset));
+             item_of(m, array, i ? arithmetic(m, OP_ADD, offset, number_value(m, i)) : offset));
     return fresh(m, list_of(m, items));
 }
 

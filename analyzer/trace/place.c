@@ -32,17 +32,17 @@ const Place *declare(Machine *m, Sym name, Value *value, bool hoisted)
     Scope *scope = m->scope;
     while (scope && hoisted && !scope->is_function)
         scope = scope->outer;
-    const Place *place = !scope    ? claim_global(m, m->frame->unit, name)
-                         : hoisted ? variable_in(scope, name)
-                                   : NULL;
-    if (place) {
-        if (value)
-            store(m, place, value);
+    const Place *place = scope && hoisted ? variable_in(scope, name) : NULL;
+    if (scope && !place) {
+        place = cell_place(m, value);
+        place->cell->frame = scope->frame;
+        PUSH(m->arena, scope->variables, (Variable){name, place});
         return place;
     }
-    place = cell_place(m, value);
-    place->cell->frame = scope->frame;
-    PUSH(m->arena, scope->variables, (Variable){name, place});
+    if (!scope)
+        place = claim_global(m, m->frame->unit, name);
+    if (value)
+        store(m, place, value);
     return place;
 }
 
@@ -246,7 +246,9 @@ static Value *with_stored(Machine *m, Value *container, void *context)
     if (m->language == LANG_C && s->place->indexed && is_text(container)) {
         bool is_fresh = container->kind == V_STRING && !sym_length(container->name);
         bool ends = s->item->kind == V_NUMBER && s->item->number == 0;
-        if (is_character(s->item) || ends || s->is_chars || (!is_fresh && !is_symbolic(container)))
+        bool holds_texts = s->place->type && s->place->type->kind == T_TEXT;
+        if (!holds_texts &&
+            (is_character(s->item) || ends || s->is_chars || (!is_fresh && !is_symbolic(container))))
             return with_character(m, container, key, s->item);
         if (is_fresh)
             container = list_of(m, (ValueList){0});

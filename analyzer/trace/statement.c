@@ -10,37 +10,51 @@ Value *buffer_new(Machine *m, uint32_t size)
     return buffer;
 }
 
+static Value *zero_record(Machine *m, const Type *type)
+{
+    Value *sample = typed(m, unknown_value(m), type, m->frame->unit);
+    if (sample->kind == V_OBJECT) {
+        sample->origin = NULL;
+        return sample;
+    }
+    Value *fields = flagged(map_of(m, (ValueList){0}), type->flags & TF_UNORDERED ? IS_UNORDERED : 0);
+    Value *record = object_new(m, fields);
+    record->class_ = sample->class_;
+    record->type = type;
+    return record;
+}
+
+static bool starts_as_null(Machine *m, const Type *type)
+{
+    if ((m->language != LANG_C && m->language != LANG_GO) || (type->flags & TF_POINTER))
+        return true;
+    if (type->kind == T_TEXT)
+        return m->language == LANG_C;
+    bool is_named = type->kind == T_UNKNOWN || type->kind == T_RECORD || type->kind == T_MAP;
+    return type->kind == T_FUNCTION || (is_named && type->name && names(m, type->name, NAMES_ERROR));
+}
+
 Value *zero_value(Machine *m, const Type *type)
 {
-    if (!type)
+    bool is_buffer = type && type->kind == T_TEXT && (type->flags & TF_BUFFER);
+    if (!type || (!is_buffer && starts_as_null(m, type)))
         return null_value(m);
-    Value *zero = NULL;
-    if (type->kind == T_TEXT && (type->flags & TF_BUFFER))
-        zero = buffer_new(m, type->length);
-    else if (m->language != LANG_C && m->language != LANG_GO)
-        return null_value(m);
-    else if (type->flags & TF_POINTER)
-        return null_value(m);
-    else if (type->kind == T_TEXT)
-        return m->language == LANG_GO ? string_value(m, SYM("")) : null_value(m);
-    else if (type->kind == T_INTEGER || type->kind == T_FLOAT || type->kind == T_BOOL)
-        return type->kind == T_BOOL ? bool_value(m, false) : number_value(m, 0);
-    else if (type->kind == T_LIST)
-        zero = fresh(m, list_of(m, (ValueList){0}));
-    else if (type->kind == T_FUNCTION || (type->name && names(m, type->name, NAMES_ERROR)))
-        return null_value(m);
-    if (!zero) {
-        Value *sample = typed(m, unknown_value(m), type, m->frame->unit);
-        if (sample->kind == V_OBJECT) {
-            sample->origin = NULL;
-            return sample;
-        }
-        zero =
-            object_new(m, flagged(map_of(m, (ValueList){0}), type->flags & TF_UNORDERED ? IS_UNORDERED : 0));
-        zero->class_ = sample->class_;
+    if (is_buffer || type->kind == T_LIST) {
+        Value *zero = is_buffer ? buffer_new(m, type->length) : fresh(m, list_of(m, (ValueList){0}));
+        zero->type = type;
+        return zero;
     }
-    zero->type = type;
-    return zero;
+    switch (type->kind) {
+    case T_TEXT:
+        return string_value(m, SYM(""));
+    case T_BOOL:
+        return bool_value(m, false);
+    case T_INTEGER:
+    case T_FLOAT:
+        return number_value(m, 0);
+    default:
+        return zero_record(m, type);
+    }
 }
 
 static Value *initial_value(Machine *m, const Node *node)

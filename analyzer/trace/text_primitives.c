@@ -312,12 +312,13 @@ Value *primitive_append(Machine *m, Call *call)
 }
 
 /* The field in which a growable string keeps its text; NULL when the value is not one. */
-static Sym text_field_of(Machine *m, Value *target)
+static Sym text_field_of(Machine *m, Value *target, const Node *node)
 {
     enum { MOST_MEMBERS = 5 };
     if (own_field(m, target, SYM("str")))
         return SYM("str");
-    const Class *class_ = class_of(m, target, false);
+    const Type *type = !node ? NULL : node->kind == N_ADDRESS ? node->kids[0]->type : node->type;
+    const Class *class_ = class_of(m, typed(m, unknown_value(m), type, m->frame->unit), false);
     if (!class_ || class_->members.count > MOST_MEMBERS)
         return NULL;
     Sym field = NULL;
@@ -352,7 +353,20 @@ static int format_position(Machine *m, const Call *call)
         if (format && strchr(format, '%'))
             return (int)position;
     }
-    return -1;
+    /* One with no conversion has nothing after it. */
+    bool ends_in_text =
+        call->arguments.count == 2 && ARG(1)->kind == V_STRING && strstr(call->name, "printf");
+    return ends_in_text ? 1 : -1;
+}
+
+/* The printf of nginx, which others have copied, puts a number's size after the `u`: `%uL`, `%uz`. */
+static Value *in_standard_form(Machine *m, Value *format)
+{
+    static const char *const sized[] = {"%uL", "%uD", "%uz", "%ui", "%ud", "%ul", "%uA"};
+    for (size_t i = 0; i < COUNT_OF(sized); i++)
+        format =
+            rewritten(m, format, &(Rewrite){string_value(m, sym(sized[i])), string_value(m, SYM("%u")), 0});
+    return format;
 }
 
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
@@ -363,7 +377,8 @@ Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
     if (position < 0 || names(m, call->name, NAMES_LOGGING))
         return NULL;
     Value *arguments = list_of(m, positional_from(m, call, (uint32_t)position + 1));
-    Value *text = format_percent(m, ARG((uint32_t)position), arguments);
+    Value *format = ARG((uint32_t)position);
+    Value *text = format_percent(m, is_declared ? format : in_standard_form(m, frozen(m, format)), arguments);
     if (!position)
         return text;
     Value *target = ARG(0);
@@ -373,7 +388,7 @@ Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
     if (gives_text && target->kind != V_OBJECT)
         return appends ? TEXT_OF(m, target, text) : text;
     const Place *place = place_argument(m, call, 0);
-    Sym field = text_field_of(m, load(m, place));
+    Sym field = text_field_of(m, load(m, place), call->arguments.items[0].node);
     if (field)
         return print_into_field(m, place, field, text);
     if (contents(m, target)->kind == V_MAP || target->row_kind)

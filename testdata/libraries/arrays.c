@@ -55,3 +55,12 @@ void result_and_out_parameter(redisContext *c, const char *name)
     if (found)
         redisCommand(c, "GET found:%s", name); //= read found:{name}
 }
+
+void after_a_branch(redisContext *c, const char **argv, unsigned at, int in_transaction)
+{
+    if (in_transaction)
+        argv[at++] = "MULTI";
+    argv[at++] = "DEL";
+    argv[at++] = "x";
+    redisCommandArgv(c, 2, &argv[at - 2], NULL); //= delete x
+}

@@ -55,12 +55,15 @@ Sym preamble_folder(Program *program)
 
 static void remove_folder(const char *path)
 {
+    Arena arena = {0};
     DIR *folder = opendir(path);
     for (const struct dirent *item; folder && (item = readdir(folder));)
-        unlinkat(dirfd(folder), item->d_name, 0);
+        if (*item->d_name != '.')
+            unlink(path_join(&arena, path, item->d_name));
     if (folder)
         closedir(folder);
     rmdir(path);
+    arena_free(&arena);
 }
 
 void clang_session_close(ClangSession *session)

@@ -134,9 +134,14 @@ static Node *lower_array_items(Walker *w, Span span, CursorList items, CXType el
                           : NULL;
         if (index && index->kind == N_NUMBER && index->number >= 0 && index->number < MAX_DESIGNATED_INDEX)
             position = (uint32_t)index->number;
-        while (values.count <= position || !values.items)
+        Node *value = lower_item(w, parts.count ? parts.items[parts.count - 1] : *item, element);
+        while (values.count < position)
             PUSH(&w->scratch, values, c_null(w, span));
-        values.items[position++] = lower_item(w, parts.count ? parts.items[parts.count - 1] : *item, element);
+        if (values.items && position < values.count)
+            values.items[position] = value;
+        else
+            PUSH(&w->scratch, values, value);
+        position++;
     }
     return c_node(w, N_LIST, span, values);
 }
