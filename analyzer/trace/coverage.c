@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "base/words.h"
 
-enum { MOST_INPUTS = 12 };
+enum { MOST_INPUTS = 12, MOST_VALUE_FIELDS = 8 };
 
 typedef struct {
     Machine *m;
@@ -46,11 +46,32 @@ static void add_input(Walk *w, Value *input, Standing standing, Location use)
         PUSH(w->m->arena, *list, (Input){name, source, use, is_tenant});
 }
 
-/* The class of a bag whose every field is declared; otherwise NULL. */
+/* A few fields with no id among them are a value, such as a range, and each is part of it. */
+static bool is_plain_value(Machine *m, const Class *class_)
+{
+    EACH(member, class_->members)
+        if (names(m, member->name, NAMES_IDENTITY | NAMES_SERVICE))
+            return false;
+    return class_->members.count <= MOST_VALUE_FIELDS;
+}
+
+/* The class of a bag of arguments or a plain value, when all its fields are declared; otherwise NULL. */
 static const Class *class_of_bag(Machine *m, Value *record)
 {
-    const Class *class_ = is_bag(m, record) ? class_of(m, record, true) : NULL;
-    return class_ && !class_->bases.count && class_->members.count ? class_ : NULL;
+    const Class *class_ =
+        record->class_ && path_root(record)->op != FROM_RECEIVER ? class_of(m, record, true) : NULL;
+    if (!class_ || class_->bases.count || !class_->members.count)
+        return NULL;
+    return is_bag(m, record) || is_plain_value(m, class_) ? class_ : NULL;
+}
+
+const Member *tenant_member(Machine *m, Value *record)
+{
+    const Class *class_ = class_of_bag(m, record);
+    for (uint32_t i = 0; class_ && i < class_->members.count; i++)
+        if (meaning(m, class_->members.items[i].name).tenant)
+            return &class_->members.items[i];
+    return NULL;
 }
 
 static Value *member_of(Machine *m, Value *record, const Member *member)
@@ -91,6 +112,12 @@ static bool follows_from_key(Walk *w, const Value *input)
            !meaning(w->m, input->name).subject && !word_in(word_first(input->name), "get");
 }
 
+/* A field that the receiver stores as it is may be what the miss has just worked out. */
+static bool is_own_result(Machine *m, Value *input)
+{
+    return path_root(input)->op == FROM_RECEIVER && !input->tenant && !meaning(m, value_leaf(input)).subject;
+}
+
 static void depend_on_input(Walk *w, Value *input, Use use)
 {
     Machine *m = w->m;
@@ -98,9 +125,13 @@ static void depend_on_input(Walk *w, Value *input, Use use)
            !is_among(&w->key.in_part, input))
         input = owner_on_path(input);
     Standing standing = standing_of(&w->key, input, use.how & AS_DATA);
-    if (standing == NOT_AN_INPUT || (w->updates_entry && (use.how & AS_IS)) || follows_from_key(w, input))
+    bool is_handed = (use.how & AS_IS) && (w->updates_entry || is_own_result(m, input));
+    if (standing == NOT_AN_INPUT || is_handed || follows_from_key(w, input))
         return;
     if (!is_among(&w->key.in_part, input) || input->tenant) {
+        const Member *tenant = input->tenant ? NULL : tenant_member(m, input);
+        if (tenant)
+            depend_on_input(w, member_of(m, input, tenant), use);
         if (!has_only_machinery(w, input))
             add_input(w, input, standing, use.at);
         return;
@@ -186,8 +217,10 @@ static void depend_on_choice(Walk *w, Value *choice, Use use)
     Value *test = choice->kids[0];
     if (!(test->flags & HAS_HIT) && !((use.how & AS_WHOLE) && is_mere_permission(choice)))
         depend(w, test, (Use){test->flags & IS_INPUT ? choice->at : test->at, AS_TEST});
-    depend(w, choice->kids[1], use);
-    depend(w, choice->kids[2], use);
+    if (!is_among(&w->key.failed, test))
+        depend(w, choice->kids[1], use);
+    if (!is_among(&w->key.passed, test))
+        depend(w, choice->kids[2], use);
 }
 
 /* How the kids of a value are used, given how the value is. */
@@ -244,17 +277,53 @@ static void depend(Walk *w, Value *value, Use use)
     }
 }
 
+static bool same_call(const Event *a, const Event *b)
+{
+    return location_identity(a->path.items[0].at) == location_identity(b->path.items[0].at);
+}
+
+/* Whether the write stores something new rather than the answer that its read had missed: a getter that the
+ * root called has filled that read already, or the key comes from the loaded record and not from the request.
+ */
+static bool is_write_through(const Event *write)
+{
+    const Event *read = write->partner;
+    if (!read)
+        return false;
+    bool is_filled = read->partner && same_call(read, read->partner) && !same_call(read, write);
+    return is_filled || ((write->key->flags & HAS_SOURCE) && write->key->id != read->key->id);
+}
+
+/* A key that is handed in as a digest may hold anything. */
+static bool is_given_digest(Machine *m, const Event *keyed)
+{
+    const Value *key = keyed->own_key ? bare(keyed->own_key) : NULL;
+    return key && (key->flags & IS_INPUT) && !(key->flags & IS_OUTSIDE) &&
+           names(m, value_leaf(key), NAMES_DIGEST);
+}
+
+static InputList tenants_among(Machine *m, InputList inputs)
+{
+    InputList tenants = {0};
+    EACH(input, inputs)
+        if (input->tenant)
+            PUSH(m->arena, tenants, *input);
+    return tenants;
+}
+
 Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, Value *also)
 {
+    if (is_given_digest(m, keyed))
+        return (Uncovered){0};
     Walk w = {.m = m, .key = key_content_of(m, keyed)};
     hold_spelling_guards(&w.key, write);
     if (also)
         depend(&w, also, (Use){also->at, AS_TEST});
     hold_write(&w.key, write);
     const Value *payload = refined(m, payload_of(write->value));
-    w.updates_entry = (payload->flags & HAS_HIT) && !(payload->flags & HAS_SOURCE);
+    w.updates_entry = payload->flags & HAS_HIT;
     depend(&w, write->value, (Use){write->path.items[0].at, AS_IS | AS_WHOLE});
-    return w.found;
+    return is_write_through(write) ? (Uncovered){.sure = tenants_among(m, w.found.sure)} : w.found;
 }
 
 static bool is_mentioned(const Function *function, Sym name)

@@ -7,11 +7,12 @@
 /* All maps are sets of values, by id. */
 typedef struct {
     Machine *m;
-    Map held;         /* its identity survives in the key, or the path fixes its value */
-    Map tested;       /* the outcome of this test is known */
-    Map in_part;      /* a field of it is in the key */
-    Map by_trait;     /* the key has its kind, its first item or its keys, which many others share */
-    ValueList values; /* the symbolic ones among `held` */
+    Map held;           /* its identity survives in the key, or the path fixes its value */
+    Map tested;         /* the outcome of this test is known */
+    Map passed, failed; /* tests that went that way wherever this spelling is written */
+    Map in_part;        /* a field of it is in the key */
+    Map by_trait;       /* the key has its kind, its first item or its keys, which many others share */
+    ValueList values;   /* the symbolic ones among `held` */
     bool has_path, has_query;
 } KeyContent;
 
@@ -30,7 +31,8 @@ static inline Value *owner_on_path(const Value *path)
 KeyContent key_content_of(Machine *m, const Event *keyed);
 /* Adds the tests that chose this spelling of the key: the machine's guards, down to the write's own. */
 void hold_spelling_guards(KeyContent *key, const Event *write);
-/* Adds what the write itself settles: inputs that its path fixes, its indexes and its time to live. */
+/* Adds what the write itself settles: inputs that its path fixes or checks a hit against, its indexes and its
+ * time to live. */
 void hold_write(KeyContent *key, const Event *write);
 /* Whether a V_SLICE keeps so little of an input that many share it. */
 bool is_bucket(const Value *slice);
@@ -38,6 +40,9 @@ bool is_bucket(const Value *slice);
 bool is_bag(Machine *m, Value *value);
 /* The part of a request that the field is, when it is the first on its path to hold outside text. */
 RequestPart request_part_of(const Value *field);
+
+/* coverage.c. The field that names the tenant in a plain record of arguments; NULL when there is none. */
+const Member *tenant_member(Machine *m, Value *record);
 
 /* standing.c */
 typedef enum {

@@ -10,8 +10,7 @@ static bool keeps_identity(Machine *m, const Value *value)
     switch (value->kind) {
     case V_CALL:
         return !(value->flags & IS_PENDING) && !value->op && value->count == 2 &&
-               !names(m, value->name, NAMES_FLAG | NAMES_CHECK | NAMES_TRAIT) &&
-               !word_in(word_first(value->name), "get find load fetch lookup query");
+               !names(m, value->name, NAMES_FLAG | NAMES_CHECK | NAMES_TRAIT) && !names_lookup(value->name);
     case V_OPERATION:
         return value->op == OP_ADD || value->op == OP_MULTIPLY;
     case V_SLICE:
@@ -23,15 +22,26 @@ static bool keeps_identity(Machine *m, const Value *value)
     }
 }
 
+static bool gives_owner(Machine *m, const Value *field)
+{
+    return names(m, field->name, NAMES_IDENTITY) ||
+           ((field->flags & IS_CALLED) && word_in(word_last(field->name), "current get value"));
+}
+
 Sym tenant_behind(Machine *m, Value *value)
 {
     if (value->tenant)
         return value->tenant;
     if (value->kind == V_CALL)
         return meaning(m, value_leaf(value)).tenant;
-    if (value->kind == V_FIELD && names(m, value->name, NAMES_IDENTITY) &&
-        owner_on_path(value)->kind == V_CALL)
-        return tenant_behind(m, owner_on_path(value));
+    if (value->kind == V_FIELD && gives_owner(m, value)) {
+        Value *owner = owner_on_path(value);
+        bool is_current = word_in(word_first(value_leaf(owner)), "current");
+        return is_current ? meaning(m, value_leaf(owner)).tenant : tenant_behind(m, owner);
+    }
+    /* As Go's `tenant.ID`. */
+    if (value->class_ && value->class_->kind == V_EXTERNAL && names(m, type_name(value), NAMES_ROW_ID))
+        return meaning(m, value->class_->name).tenant;
     bool varies = value->flags & (HAS_INPUT | HAS_SOURCE);
     return varies && (value->kind == V_INPUT || value->kind == V_FIELD) ? meaning(m, value->name).stands_for
                                                                         : NULL;
@@ -73,6 +83,18 @@ static bool passes_as_tenant(Machine *m, const Value *pair, const Value *sought)
         return false;
     const Value *given = bare(pair->kids[1]);
     return is_parameter(given) && (!sought || given->id == sought->id);
+}
+
+static bool is_tenant_field_of(Machine *m, const Value *field, const Value *record)
+{
+    return field->kind == V_FIELD && meaning(m, field->name).tenant && owner_on_path(field)->id == record->id;
+}
+
+/* A record that is in the key as a whole brings its tenant with it. */
+static bool has_tenant_field(Machine *m, Value *record)
+{
+    return (record->flags & IS_INPUT) &&
+           (tenant_member(m, record) || stores_with(m, is_tenant_field_of, record));
 }
 
 static bool passes_to_source(Machine *m, const Value *call, const Value *sought)
@@ -125,7 +147,7 @@ static uint32_t own_flags(Machine *m, Value *value)
 {
     RequestPart part = request_part_of(value);
     bool is_path = part == REQUEST_PATH || part == REQUEST_URL;
-    bool is_tenant = tenant_behind(m, value) ||
+    bool is_tenant = tenant_behind(m, value) || has_tenant_field(m, value) ||
                      (is_path && (m->route_inputs.count || stores_with(m, passes_as_tenant, NULL))) ||
                      (is_parameter(value) && stores_with(m, passes_as_tenant, value));
     return (is_tenant ? PT_TENANT : 0) | (is_path ? PT_REQUEST_PATH : 0) |

@@ -31,8 +31,9 @@ static bool identifies_owner(Machine *m, const Value *field, Value *owner)
 {
     if (is_bag(m, owner))
         return false;
-    return names(m, field->name, owner->tenant ? NAMES_IDENTITY : NAMES_ROW_ID) ||
-           names_id_of(field->name, value_leaf(owner));
+    return names(m, field->name, owner->tenant ? NAMES_IDENTITY : NAMES_ROW_ID | NAMES_DIGEST) ||
+           names_id_of(field->name, value_leaf(owner)) ||
+           (!owner->tenant && word_in(word_last(field->name), "username email sku isbn"));
 }
 
 static void hold_field(KeyContent *key, Value *field)
@@ -152,6 +153,13 @@ static bool passes_identity(Machine *m, const Value *value)
     }
 }
 
+/* What is looked up within a tenant does not tell which tenant it was. */
+static bool is_lookup(const KeyContent *key, const Value *value)
+{
+    return value->kind == V_CALL && !names(key->m, value->name, NAMES_PIECE | NAMES_DIGEST) &&
+           (is_among(&key->in_part, value) || names_lookup(value->name));
+}
+
 bool is_bucket(const Value *slice)
 {
     return slice->number > 0 && slice->number <= LONGEST_BUCKET &&
@@ -180,8 +188,10 @@ static void hold(KeyContent *key, Value *value)
         mark(key, &key->in_part, owner_on_path(value));
         mark(key, &key->by_trait, owner_on_path(value));
     } else if (passes_identity(m, value)) {
+        bool loses_tenant = is_lookup(key, value);
         for (uint32_t i = value->kind == V_CHOICE; i < value->count; i++)
-            hold(key, value->kids[i]);
+            if (!loses_tenant || !value->kids[i]->tenant)
+                hold(key, value->kids[i]);
     }
 }
 
@@ -202,7 +212,7 @@ static bool fixes_input(const Guard *guard)
 {
     const Value *test = guard->test;
     if (test->kind == V_OPERATION)
-        return test->op == OP_EQUAL && guard->holds;
+        return test->op == OP_LESS || (test->op == OP_EQUAL && guard->holds);
     return !guard->holds && test->kind != V_CHOICE && test->kind != V_CALL && test->kind != V_LOSSY;
 }
 
@@ -217,6 +227,8 @@ void hold_spelling_guards(KeyContent *key, const Event *write)
     for (const Guard *guard = key->m->guards; guard && guard != write->guards; guard = guard->outer) {
         hold_guard(key, guard);
         mark(key, &key->tested, guard->test);
+        if (!(guard->test->flags & HAS_HIT))
+            mark(key, guard->holds ? &key->passed : &key->failed, guard->test);
     }
 }
 
@@ -243,12 +255,28 @@ static void hold_ttl(KeyContent *key, Value *ttl)
         hold_ttl(key, ttl->kids[0]);
 }
 
+/* A hit that is compared with an input, and loaded again when they differ, is never served for another. */
+static void hold_checked(KeyContent *key, Value *test, int *budget)
+{
+    if (!(test->flags & HAS_HIT) || !(test->flags & HAS_INPUT) || test->kind == V_HIT || --*budget < 0)
+        return;
+    bool compares = test->kind == V_LOSSY || (test->kind == V_OPERATION && test->op == OP_EQUAL);
+    for (uint32_t i = 0; i < test->count; i++) {
+        if (compares && !(test->kids[i]->flags & HAS_HIT))
+            hold(key, test->kids[i]);
+        else if (test->kind == V_CHOICE || test->kind == V_OPERATION)
+            hold_checked(key, test->kids[i], budget);
+    }
+}
+
 void hold_write(KeyContent *key, const Event *write)
 {
     enum { INDEX_DEPTH = 3 };
-    for (const Guard *guard = write->guards; guard; guard = guard->outer)
+    for (const Guard *guard = write->guards; guard; guard = guard->outer) {
         if (fixes_input(guard))
             hold_guard(key, guard);
+        hold_checked(key, guard->test, &(int){SEARCH_BUDGET});
+    }
     hold_indexes(key, write->value, INDEX_DEPTH);
     if (write->ttl)
         hold_ttl(key, write->ttl);

@@ -83,14 +83,15 @@ static const struct {
     uint32_t trait;
     const char *phrase;
 } BY_PHRASE[] = {
-    {NAMES_NOT_FOUND, "not found"},  {NAMES_NOT_FOUND, "no such"},     {NAMES_NOT_FOUND, "not exist"},
-    {NAMES_NOT_FOUND, "no rows"},    {NAMES_NOT_FOUND, "no result"},   {NAMES_NOT_FOUND, "no documents"},
-    {NAMES_NOT_FOUND, "key error"},  {NAMES_NOT_FOUND, "index error"}, {NAMES_NOT_FOUND, "404"},
-    {NAMES_NOT_FOUND, "no data"},    {NAMES_NOT_FOUND, "sqlite done"}, {NAMES_MECHANICS, "request id"},
-    {NAMES_MECHANICS, "req id"},     {NAMES_MECHANICS, "span id"},     {NAMES_MECHANICS, "batch size"},
-    {NAMES_MECHANICS, "chunk size"}, {NAMES_MECHANICS, "buf size"},    {NAMES_MECHANICS, "buffer size"},
-    {NAMES_MECHANICS, "out size"},   {NAMES_MECHANICS, "max age"},     {NAMES_MECHANICS, "dry run"},
-    {NAMES_VERSION, "last changed"}, {NAMES_SETTING, "base url"},      {NAMES_SUCCESS, "sqlite row"},
+    {NAMES_NOT_FOUND, "not found"},      {NAMES_NOT_FOUND, "no such"},     {NAMES_NOT_FOUND, "not exist"},
+    {NAMES_NOT_FOUND, "no rows"},        {NAMES_NOT_FOUND, "no result"},   {NAMES_NOT_FOUND, "no documents"},
+    {NAMES_NOT_FOUND, "key error"},      {NAMES_NOT_FOUND, "index error"}, {NAMES_NOT_FOUND, "404"},
+    {NAMES_NOT_FOUND, "no data"},        {NAMES_NOT_FOUND, "sqlite done"}, {NAMES_MECHANICS, "request id"},
+    {NAMES_MECHANICS, "req id"},         {NAMES_MECHANICS, "span id"},     {NAMES_MECHANICS, "batch size"},
+    {NAMES_MECHANICS, "chunk size"},     {NAMES_MECHANICS, "buf size"},    {NAMES_MECHANICS, "buffer size"},
+    {NAMES_MECHANICS, "out size"},       {NAMES_MECHANICS, "max age"},     {NAMES_MECHANICS, "dry run"},
+    {NAMES_MECHANICS, "execution time"}, {NAMES_MECHANICS, "time limit"},  {NAMES_VERSION, "last changed"},
+    {NAMES_SETTING, "base url"},         {NAMES_SUCCESS, "sqlite row"},
 };
 
 static Words words_of(const char *name)
@@ -208,7 +209,7 @@ static uint32_t traits_by_shape(const Words *words, const char *name)
     if (word_in(first, "check assert validate verify ensure require authorize can is has track emit record "
                        "report notify observe count inc incr increment free close release unlock"))
         traits |= NAMES_CHECK;
-    if (word_in(first, "shard partition"))
+    if (word_in(first, "shard partition plan tier") && words->count > 1 && word_in(words->items[1], "of for"))
         traits |= NAMES_TRAIT;
     if (word_in(first, "get current active") || name_has_word(name, "current from context"))
         traits |= NAMES_GETTER;
@@ -279,6 +280,11 @@ bool names_id_of(const char *field, const char *owner)
     int start = words.count == 3 && word_in(words.items[0], "get");
     return words.count - start == 2 && word_in(words.items[start + 1], "id uuid") &&
            same_word(words.items[start], word_last(owner));
+}
+
+bool names_lookup(const char *call)
+{
+    return word_in(word_first(call), "get find load fetch lookup query");
 }
 
 bool names_worker(const char *type)

@@ -65,6 +65,8 @@ typedef enum {
 Ambiguity ambiguity_of(const char *name);
 /* Whether a field of this name is the id of an owner of that name, as `order_id` is of `order`. */
 bool names_id_of(const char *field, const char *owner);
+/* Whether a call of this name fetches a record. */
+bool names_lookup(const char *call);
 /* Whether a library's type of this name does work, as a `Session` or a `Mailer` does. */
 bool names_worker(const char *type);
 

@@ -131,7 +131,16 @@ static bool holds_by_url(const KeyContent *key, const Path *path)
     return key->has_path && (path->part == REQUEST_ROUTE || path->part == REQUEST_PATH || is_view_parameter);
 }
 
-/* `query_hash` stands for `query`, and Laravel's `$request->page` is `$request->input('page')`. */
+/* As `project.id` and `project.name` are. */
+static bool are_two_names(Machine *m, Value *input, Value *held)
+{
+    return input->kind == V_FIELD && held->kind == V_FIELD && names(m, input->name, NAMES_ROW_ID) &&
+           names(m, held->name, NAMES_IDENTITY) && owner_on_path(input)->id == owner_on_path(held)->id &&
+           !is_bag(m, owner_on_path(input));
+}
+
+/* `query_hash` stands for `query`, `agent_id` for `agent`, and Laravel's `$request->page` is
+ * `$request->input('page')`. */
 static bool holds_by_name(const KeyContent *key, const Path *path)
 {
     Sym name = value_leaf(path->input);
@@ -141,6 +150,11 @@ static bool holds_by_name(const KeyContent *key, const Path *path)
             continue;
         Sym held_name = value_leaf(*held);
         if (names(key->m, held_name, NAMES_DIGEST) && name_has_phrase(held_name, name))
+            return true;
+        if (path->root->op == FROM_PARAMETER && names_id_of(held_name, path->root->name) &&
+            !is_bag(key->m, path->root) && !path->tenant)
+            return true;
+        if (are_two_names(key->m, path->input, *held))
             return true;
         if (is_request_property && held_name == name && path_root(*held)->op == FROM_REQUEST &&
             (path->part == REQUEST_OTHER || !((*held)->flags & IS_OUTSIDE)))
@@ -170,8 +184,8 @@ static bool is_per_request_receiver(const KeyContent *key)
         const Value *root = path_root(held);
         if (held->kind == V_FIELD && root->kind == V_INPUT && root->op == FROM_RECEIVER && !held->tenant &&
             !names(m, held->name, NAMES_PIECE | NAMES_SETTING | NAMES_VERSION) && !is_bag(m, held) &&
-            !word_in(word_last(held->name), "name") && !is_among(&naming, held) &&
-            meaning(m, name).subject != SYM("licence"))
+            !names(m, value_leaf(held->kids[0]), NAMES_BAG) && !word_in(word_last(held->name), "name") &&
+            !is_among(&naming, held) && meaning(m, name).subject != SYM("licence"))
             return true;
     }
     return false;
