@@ -349,9 +349,17 @@ static Value *list_item(Machine *m, const Value *list, Value *index)
     return absent_value(m);
 }
 
+static bool has_entry_for(const Value *collection, const Value *key)
+{
+    for (uint32_t i = 0; i < collection->count; i++)
+        if (collection->kids[i]->kind == V_PAIR && collection->kids[i]->kids[0]->id == key->id)
+            return true;
+    return false;
+}
+
 Value *item_at(Machine *m, Value *collection, Value *key)
 {
-    if (!is_constant(key) && collection->count > LARGEST_TABLE)
+    if (!is_constant(key) && collection->count > LARGEST_TABLE && !has_entry_for(collection, key))
         return symbolic_item(m, V_INDEX, collection, key);
     return collection->kind == V_MAP ? entry_at(m, collection, collection->count, key)
                                      : list_item(m, collection, key);

@@ -311,20 +311,26 @@ static Value *without_start(Machine *m, Value *text, size_t bytes)
     return NULL;
 }
 
+static Value *last_items(Machine *m, const Value *list, uint32_t count)
+{
+    count = MIN(count, list->count);
+    return fresh(m, list_of(m, (ValueList){list->kids + list->count - count, count, count}));
+}
+
 /* The items of a C array from the one that a pointer is at; NULL when it is at none. */
 static Value *items_from(Machine *m, Value *pointer, double count)
 {
     enum { MOST_ITEMS = 64 };
     const Place *place = pointer->place;
     Value *offset = pointer->count ? pointer->kids[0] : place->indexed ? place->key : NULL;
-    if (!offset || count > MOST_ITEMS)
+    if (!offset || count < 0 || count > MOST_ITEMS)
         return NULL;
     Value *array = contents(m, load(m, pointer->count ? place : place->base));
     if (is_text(array) || (array->kind != V_LIST && array->kind != V_MAP && array->kind != V_CHOICE))
         return NULL;
     /* A list takes what is stored at an unknown index as its next item. */
     if (array->kind == V_LIST && offset->kind != V_NUMBER)
-        offset = number_value(m, MAX(0, array->count - count));
+        return last_items(m, array, (uint32_t)count);
     ValueList items = {0};
     for (int i = 0; i < (int)count; i++)
         PUSH(m->arena, items,
