@@ -114,6 +114,8 @@ enum {
     NF_THREAD_LOCAL = 1 << 8, /* on an N_DECLARE */
     NF_REUSES = 1 << 9,       /* Go's `:=`, which assigns to names that its own block already has */
     NF_FIXED = 1 << 10,       /* an N_DECLARE of a constant */
+    NF_NOT_AWAITED =
+        1 << 11, /* a call whose result is taken as it comes, where a network client would give a promise */
 };
 
 typedef enum { T_UNKNOWN, T_BOOL, T_INTEGER, T_FLOAT, T_TEXT, T_LIST, T_MAP, T_RECORD, T_FUNCTION } TypeKind;

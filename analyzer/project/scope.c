@@ -48,7 +48,7 @@ static const char *const own_vendor_marks[] = {"models.py",        "views.py",  
                                                "vendor.module.ts", NULL};
 
 static const char test_folders[] =
-    " test tests Test Tests __tests__ __mocks__ __fixtures__ testdata testsuite"
+    " test tests Test Tests __tests__  __e2e__ __mocks__  __fixtures__ testdata testsuite"
     " unittest unittests unit_tests integration_tests e2e cypress ";
 static const char *const test_files[] = {
     "test_*.py",    "*_test.*",  "*_tests.py",    "tests.py", "conftest.py",    "*.test.*",     "*.spec.*",

@@ -114,6 +114,21 @@ START_TEST(a_syntax_error_costs_one_function)
 }
 END_TEST
 
+static const char *const beyond_the_grammar[][2] = {
+    {"a.ts", "async function f() { return await db.$queryRaw<{ n: number }[]>`select 1` }\n"},
+    {"a.tsx", "function f() { return <b>name & description</b> }\n"},
+    {"a.ts", "export type * from './b';\nfunction f() { return 1 }\n"},
+};
+
+START_TEST(valid_syntax_that_the_grammar_lacks_is_read)
+{
+    Unit *unit = scratch_unit(beyond_the_grammar[_i][0], beyond_the_grammar[_i][1]);
+    program_body(scratch_program(), unit->functions.items[0]);
+    ck_assert(!(unit->functions.items[0]->flags & FN_BROKEN));
+    ck_assert_uint_eq(unit->gaps.count, 0);
+}
+END_TEST
+
 START_TEST(deep_nesting_is_reported)
 {
     Buffer source = {0};

@@ -371,7 +371,8 @@ Value *evaluate_call(Machine *m, const Node *node, bool discarded)
     *call = (Call){.name = called_name(node->kids[0]),
                    .type = node->type,
                    .discarded = discarded,
-                   .is_new = node->flags & NF_NEW};
+                   .is_new = node->flags & NF_NEW,
+                   .is_not_awaited = node->flags & NF_NOT_AWAITED};
     Value *result = dispatch(m, node, call);
     return m->frame->row ? result : typed(m, result, node->type, m->frame->unit);
 }

@@ -90,7 +90,7 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
         word = SYM("redis");
     bool is_weak = word == SYM("cache");
     if (!word || (receiver->flags & HAS_HIT) ||
-        (is_weak && (is_own_class || comes_from_library(m, receiver))))
+        (is_weak && (is_own_class || call->is_not_awaited || comes_from_library(m, receiver))))
         return NULL;
     if (receiver->kind == V_EXTERNAL && apis_describes_module(m->apis, m->language, receiver->name))
         return NULL;

@@ -200,6 +200,28 @@ static Value *evaluate_self(Machine *m)
     return m->frame->self;
 }
 
+static Value *evaluate_field(Machine *m, const Node *node)
+{
+    Value *base = evaluate_path(m, node->kids[0]);
+    Value *value = member(m, base, node->name);
+    /* PHP keeps properties and methods apart: this is a magic property, such as a model's relation. */
+    const Function *method =
+        value->kind == V_FUNCTION && !value->closure->scope ? value->closure->function : NULL;
+    bool is_namesake = m->language == LANG_PHP && !m->frame->row && method && method->name == node->name &&
+                       base->kind != V_CLASS && base->kind != V_LAZY && base->kind != V_MODULE;
+    return is_namesake ? symbolic_field(m, is_symbolic(base) ? base : frozen(m, base), node->name) : value;
+}
+
+/* A part whose value was not found must not vanish from the key. */
+static Value *evaluate_concatenation(Machine *m, const Node *node)
+{
+    ValueList parts = evaluate_kids(m, node);
+    for (uint32_t i = 0; i < parts.count && m->language != LANG_C && !m->frame->row; i++)
+        if (is_absent(parts.items[i]))
+            parts.items[i] = flagged(unknown_value(m), IS_UNTRACED);
+    return text_of(m, parts.count, parts.items);
+}
+
 static Value *evaluate_node(Machine *m, const Node *node)
 {
     ValueList parts = {0};
@@ -222,7 +244,7 @@ static Value *evaluate_node(Machine *m, const Node *node)
     case N_SUPER:
         return evaluate_self(m);
     case N_FIELD:
-        return with_stated_type(m, member(m, evaluate_path(m, node->kids[0]), node->name), node);
+        return with_stated_type(m, evaluate_field(m, node), node);
     case N_INDEX:
         return with_stated_type(m, evaluate_index(m, node), node);
     case N_SLICE:
@@ -233,8 +255,7 @@ static Value *evaluate_node(Machine *m, const Node *node)
     case N_SPREAD:
         return evaluate(m, node->kids[0]);
     case N_CONCAT:
-        parts = evaluate_kids(m, node);
-        return text_of(m, parts.count, parts.items);
+        return evaluate_concatenation(m, node);
     case N_FORMAT:
         return format_by_specification(m, evaluate(m, node->kids[0]), node->name ? node->name : "");
     case N_BINARY:

@@ -103,7 +103,7 @@ typedef struct {
     ArgumentList arguments;
     const Type *type;
     bool discarded; /* the result is not used */
-    bool is_new;
+    bool is_new, is_not_awaited;
     Value *computed_name; /* of a method whose name is not known */
 } Call;
 

@@ -20,7 +20,8 @@ Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call)
     Meaning means = meaning(m, leaf);
     if (!means.tenant && !means.subject) {
         /* As in `TenantContext::id()`. */
-        bool gives_owner = names(m, leaf, NAMES_IDENTITY) || word_in(word_last(leaf), "current get");
+        bool gives_owner =
+            names(m, leaf, NAMES_IDENTITY) || word_in(word_last(leaf), "current get context ctx");
         if (!gives_owner || (!owner && leaf == name))
             return NULL;
         name = owner && leaf == name ? sym_printf("%s::%s", owner, leaf) : name;

@@ -289,13 +289,25 @@ ValueList text_parts(Machine *m, Value *text)
     return parts;
 }
 
+/* Code that builds text from a table's entry counts on the entry being there. */
+static Value *present_entry(Machine *m, Value *value)
+{
+    if (value->kind != V_CHOICE || value->kids[0]->kind != V_OPERATION || value->kids[0]->op != OP_EQUAL ||
+        value->arms > MAX_ARMS)
+        return value;
+    if (is_absent(value->kids[2]))
+        return value->kids[1];
+    Value *rest = present_entry(m, value->kids[2]);
+    return rest == value->kids[2] ? value : choice_of(m, value->kids[0], value->kids[1], rest);
+}
+
 Value *text_of(Machine *m, uint32_t count, Value *const *parts)
 {
     if (count == 1 && parts[0]->kind == V_TEXT)
         return parts[0];
     ValueList flat = {0};
     for (uint32_t i = 0; i < count; i++) {
-        ValueList inner = text_parts(m, frozen(m, parts[i]));
+        ValueList inner = text_parts(m, present_entry(m, frozen(m, parts[i])));
         EACH(part, inner)
             PUSH(m->arena, flat, *part);
     }

@@ -161,6 +161,8 @@ static void declare_variable(Lowerer *l, NodeList *statements, const Syntax *dec
         }
         return;
     }
+    if (value && value->kind == N_CALL && syntax_is(syntax_field(declarator, "value"), "call_expression"))
+        value->flags |= NF_NOT_AWAITED;
     Node *chain = target->kind == N_NAME ? value : NULL;
     Node *declaration = js_declare(l, declarator->span, target, chain ? chain_value(chain) : value);
     const Syntax *annotation = syntax_field(declarator, "type");
