@@ -194,6 +194,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_parameter_has_its_stated_type, 0, COUNT_OF(typings));
     tcase_add_loop_test(tests, the_outline_finds_outermost_bodies, 0, COUNT_OF(outlines));
     tcase_add_test(tests, a_syntax_error_costs_one_function);
+    tcase_add_loop_test(tests, valid_syntax_that_the_grammar_lacks_is_read, 0, COUNT_OF(beyond_the_grammar));
     tcase_add_test(tests, deep_nesting_is_reported);
     tcase_add_loop_test(tests, an_import_names_its_file, 0, COUNT_OF(imports));
 }

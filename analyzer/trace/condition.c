@@ -38,6 +38,8 @@ static Value *test_of_choice(Machine *m, Value *choice)
         arms[i] = test_of(m, choice->kids[i + 1]);
         if (arms[i]->instance == test->instance)
             arms[i] = bool_value(m, i == 0);
+        else if (is_negation(arms[i]) && arms[i]->kids[0]->instance == test->instance)
+            arms[i] = bool_value(m, i != 0);
     }
     if (arms[0]->kind == V_BOOL && arms[1]->kind == V_BOOL && arms[0]->number != arms[1]->number)
         return arms[0]->number != 0 ? test : negation(m, test);

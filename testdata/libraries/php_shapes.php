@@ -76,3 +76,16 @@ class Shapes
         config()->get("no:$userId");
     }
 }
+
+class Member
+{
+    public function club()
+    {
+        return $this->belongsTo(Club::class);
+    }
+
+    public function leave(): void
+    {
+        Cache::forget("club:{$this->club->id}"); //= delete club:{club.id}
+    }
+}

@@ -58,3 +58,18 @@ export function lookAlike(userId: string, headers: Headers) {
   cache.set(`no:${userId}`, cache.get(`no:${userId}`) ?? "");
   headers.get(`no:${userId}`);
 }
+
+const AREAS: Record<string, string> = { draft: "drafts", live: "pages" };
+export const tabled = (state: string, pageId: string) => redis.del(`${AREAS[state]}:${pageId}`); //= delete drafts:{pageId} | delete pages:{pageId}
+
+export function memoised(cache: any, userId: string) {
+  const known = cache.get(`no:${userId}`);
+  cache.set(`no:${userId}`, known ?? 1);
+}
+
+export class Helper {
+  static getData(name: string) {
+    return redis.del(`data:${name}`); //= delete data:{name}
+  }
+}
+export const pasted = (event: any) => event.clipboardData.getData("text/plain");
