@@ -10,13 +10,27 @@ typedef struct {
 /* Whether the part can give a byte to its neighbour, or take one. */
 static bool can_shift(const Part *part)
 {
+    enum { STEADY = PT_SETTING | PT_CLIENT_PREFIX | PT_SELF_DELIMITING | PT_REQUEST_PATH | PT_VERSION };
+    if (part->kind != PART_HOLE || part_is_opaque(part) || (part->flags & STEADY))
+        return false;
     bool is_flag = part->chars == CHARS_TOKEN && part->max_width && part->max_width <= strlen("false");
-    return part->kind == PART_HOLE && !part_has_fixed_width(part) && !is_flag && !part_is_opaque(part) &&
-           !(part->flags &
-             (PT_SETTING | PT_CLIENT_PREFIX | PT_SELF_DELIMITING | PT_REQUEST_PATH | PT_VERSION)) &&
-           part->instability != UNSTABLE_RANDOM &&
-           (!part->max_width || part->max_width > MAX(part->min_width, 1)) &&
-           !word_in(word_last(part->text), "salt secret hash digest uuid guid ext extension url uri path");
+    bool has_one_width = part_has_fixed_width(part) || part->max_width == 1 ||
+                         part->instability == UNSTABLE_RANDOM ||
+                         word_in(word_last(part->text), "salt secret hash digest uuid guid");
+    return !is_flag && !has_one_width;
+}
+
+/* A path, a URL and an extension start with a mark of their own. */
+static bool marks_its_start(const Part *part)
+{
+    return word_in(word_last(part->text), "ext extension url uri path");
+}
+
+/* Words that are split and joined again are one text without its spaces. */
+static bool is_rejoined(const Part *repeat)
+{
+    return repeat->inner.count == 1 && repeat->inner.items->kind == PART_HOLE &&
+           name_has_word(repeat->inner.items->text, "split fields explode");
 }
 
 /* Leaves in `left` the part that the text so far ends with, and stops once `right` is set. */
@@ -26,17 +40,19 @@ static void find_seam(Template key, Seam *seam)
         if (seam->right)
             return;
         bool inner_is_text = part->inner.count && !(part->flags & PT_SELF_DELIMITING);
-        if (part->kind == PART_DIGEST && inner_is_text) {
+        if (part->kind == PART_REPEAT && inner_is_text) {
+            find_seam(part->inner, seam);
+            if (!(part->text && sym_length(part->text)) && !is_rejoined(part))
+                find_seam(part->inner, seam);
+        } else if (inner_is_text) { /* a digest, or an optional part, whose neighbour may be its alternative
+                                     */
             Seam inside = {0};
             find_seam(part->inner, &inside);
             *seam = inside.right ? inside : (Seam){0};
-        } else if ((part->kind == PART_OPTIONAL || part->kind == PART_REPEAT) && inner_is_text) {
-            find_seam(part->inner, seam);
-            if (part->kind == PART_REPEAT && !(part->text && sym_length(part->text)))
-                find_seam(part->inner, seam);
         } else if (!can_shift(part)) {
             seam->left = NULL;
-        } else if (seam->left && (seam->left == part || seam->left->text != part->text)) {
+        } else if (seam->left && !marks_its_start(part) &&
+                   (seam->left == part || seam->left->text != part->text)) {
             seam->right = part;
         } else {
             seam->left = part;

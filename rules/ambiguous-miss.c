@@ -1,22 +1,21 @@
 /* An empty value is stored for "not found", and the reader takes it for a miss. */
 #include "rules/judges.h"
 
-static bool is_false_when_read(const Operation *write, const Outcome *outcome)
+static bool is_taken_for_miss(MissTest test, const Operation *write, const Outcome *outcome)
 {
-    if (outcome->content == CONTENT_EMPTY)
-        return outcome->cause == CAUSE_NOT_FOUND;
-    /* An empty list is true in JavaScript, and so is its serialized text everywhere. */
-    return outcome->may_be_empty && write->language != LANG_JS && write->holds == HOLDS_VALUE;
+    if (outcome->cause != CAUSE_NOT_FOUND && write->holds != HOLDS_VALUE)
+        return false;
+    return outcome->nothing & (outcome->is_serialized ? test.serialized : test.plain);
 }
 
 void judge_ambiguous_miss(Check *check, const Operation *operation)
 {
-    if (operation->access != ACCESS_READ || operation->miss_test != MISS_BY_TRUTH || !operation->fills)
+    if (operation->access != ACCESS_READ || !operation->fills)
         return;
     OperationList others = operations_of_spelling(check, operation);
     EACH(write, others)
         EACH(outcome, (*write)->outcomes) {
-            if (!is_false_when_read(*write, outcome))
+            if (!is_taken_for_miss(operation->miss_test, *write, outcome))
                 continue;
             Finding *finding =
                 report_operation(check, operation, LEVEL_WARNING, "a stored empty value is taken for a miss");

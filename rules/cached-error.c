@@ -5,8 +5,10 @@
 static bool holds_answers(Check *check, const Operation *write)
 {
     if (name_has_word(key_outline(check->arena, write->key).text,
-                      "breaker circuit backoff health healthy failures"))
+                      "breaker circuit backoff health healthy failures down"))
         return false;
+    if (outcome_for(write, CAUSE_NONE))
+        return true;
     OperationList others = operations_of_spelling(check, write);
     EACH(other, others)
         EACH(outcome, (*other)->outcomes)

@@ -138,7 +138,8 @@ const Creator *uncleared_creator(Check *check, const Operation *write)
     OperationList invalidations = invalidations_of(check, write);
     EACH(other, invalidations)
         if (!name_has_word((*other)->site.function,
-                           "update edit rename delete remove destroy disable revoke") ||
+                           "update edit change rename delete remove destroy disable deactivate revoke cancel "
+                           "redeem archive suspend") ||
             name_has_word((*other)->site.function, "cache cached key marker create"))
             return NULL;
     CreatorList creators =

@@ -8,6 +8,21 @@ static bool is_forbidden(char byte)
     return (unsigned char)byte <= ' ' || byte == 0x7f;
 }
 
+/* A structure that is in the key as its serializer printed it. */
+static bool is_printed_as(const Part *part, const char *format)
+{
+    return part->kind == PART_DIGEST && part->chars == CHARS_ANY && part->text == sym(format);
+}
+
+/* Python prints a space between the items of a tuple, a list or a dict. */
+static bool is_spaced_structure(const Part *part)
+{
+    uint32_t items = 0;
+    EACH(inner, part->inner)
+        items += inner->kind != PART_LITERAL;
+    return is_printed_as(part, "text") && items > 1;
+}
+
 static bool has_forbidden_text(const Part *part)
 {
     bool is_text = part->text && (part->kind == PART_LITERAL || part->kind == PART_REPEAT);
@@ -30,7 +45,8 @@ static const Part *find_sent(Template key, bool (*test)(const Part *))
 {
     EACH(part, key) {
         const Part *found = test(part) ? part : NULL;
-        if (!found && part->kind != PART_DIGEST)
+        if (!found &&
+            (part->kind != PART_DIGEST || is_printed_as(part, "json") || is_printed_as(part, "text")))
             found = find_sent(part->inner, test);
         if (found)
             return found;
@@ -53,6 +69,8 @@ void judge_invalid_key(Check *check, const Operation *operation)
     if (operation->backend != SYM("memcached"))
         return;
     const Part *text = find_sent(operation->key, has_forbidden_text);
+    if (!text && operation->language == LANG_PYTHON)
+        text = find_sent(operation->key, is_spaced_structure);
     const Part *outside = find_sent(operation->key, is_raw_outside_text);
     uint64_t bytes = longest(check, operation);
     Finding *finding = NULL;

@@ -1,6 +1,8 @@
 /* One family's operations spell its key differently, so some never reach the entry. */
 #include "rules/judges.h"
 
+#include <string.h>
+
 static const char *const ACCESS_NAMES[ACCESS_OTHER + 1] = {
     [ACCESS_READ] = "read", [ACCESS_WRITE] = "write", [ACCESS_DELETE] = "delete", [ACCESS_EXPIRE] = "expiry"};
 
@@ -58,6 +60,42 @@ static const Operation *swapped_write(Check *check, const Operation *operation)
     return write;
 }
 
+static bool is_encoding(const Part *part)
+{
+    return part->kind == PART_DIGEST && !part->bits;
+}
+
+/* The write that has a digest of an input where this operation has the input itself, or the reverse. */
+static const Operation *write_hashed_otherwise(Check *check, const Operation *operation)
+{
+    const Operation *write = NULL;
+    OperationList others = operations_of_spelling(check, operation);
+    EACH(other, others) {
+        if ((*other)->access != ACCESS_WRITE)
+            continue;
+        bool differs = !template_find_kind(operation->key, PART_DIGEST) !=
+                       !template_find_kind((*other)->key, PART_DIGEST);
+        if (!differs || compare_order(check, operation, *other) <= 0 ||
+            key_find(operation->key, part_is_opaque) || key_find((*other)->key, is_encoding) ||
+            key_find(operation->key, is_encoding))
+            return NULL;
+        write = *other;
+    }
+    return write;
+}
+
+/* The write that a plain delete was meant to reach with a `*`. */
+static const Operation *write_behind_wildcard(Check *check, const Spelling *spelling, const Operation *delete)
+{
+    bool is_plain = word_in(word_last(delete->command), "del unlink delete forget") && !delete->from_scan &&
+                    !first_with_access(operations_of_trace(check, delete), ACCESS_SCAN);
+    if (delete->access != ACCESS_DELETE || !is_plain || !strchr(spelling->outline.text, '*') ||
+        first_with_access(spelling->operations, ACCESS_WRITE))
+        return NULL;
+    return first_with_access(operations_reaching(check->arena, &check->links, spelling, ACCESS_WRITE),
+                             ACCESS_WRITE);
+}
+
 void judge_key_mismatch(Check *check, const Operation *operation)
 {
     if (operation->prefixed_twice) {
@@ -78,4 +116,8 @@ void judge_key_mismatch(Check *check, const Operation *operation)
     const Operation *write = swapped_write(check, operation);
     if (write)
         report_mismatch(check, operation, write, "has its parts in another order");
+    else if ((write = write_hashed_otherwise(check, operation)))
+        report_mismatch(check, operation, write, "is not hashed as the entry's is");
+    else if ((write = write_behind_wildcard(check, spelling, operation)))
+        report_mismatch(check, operation, write, "has a `*`, which only SCAN takes for a wildcard");
 }

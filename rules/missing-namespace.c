@@ -29,8 +29,12 @@ void judge_missing_namespace(Check *check, const Operation *operation)
         finding->consequence = "another project on the same server can read and overwrite its keys";
         finding->help = "add \"KEY_PREFIX\": \"your-project\" to these settings";
     }
-    if (operation->access == ACCESS_SCAN || operation->from_scan || operation->holds == HOLDS_FLIGHT ||
-        operation->holds == HOLDS_CHANNEL || key_find(whole_key(check, operation), names_purpose))
+    /* A cache that the settings set apart for one purpose is named for it. */
+    bool has_own_store =
+        operation->store && operation->language != LANG_PHP && operation->backend == SYM("cache");
+    if (has_own_store || operation->access == ACCESS_SCAN || operation->from_scan ||
+        operation->holds == HOLDS_FLIGHT || operation->holds == HOLDS_CHANNEL ||
+        key_find(whole_key(check, operation), names_purpose))
         return;
     Finding *finding = report_key(check, operation, LEVEL_WARNING, "nothing in the key says what it holds");
     finding->consequence = "any other code that uses the same value as a key gets this entry";

@@ -6,6 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/words.h"
 #include "link/kin.h"
 
 /* Text from a request can be anything, and a name can be any word. Other holes are taken for ids. */
@@ -18,6 +19,14 @@ static bool spells_anything(const Part *part)
 static bool spells_text(const Part *part)
 {
     return spells_anything(part) || part_is_free_text(part);
+}
+
+static bool may_set_apart(const Part *part)
+{
+    if (part->kind != PART_HOLE)
+        return part->kind == PART_DIGEST && !part->inner.count;
+    return (part->flags & PT_SETTING) || part->instability != STABLE ||
+           word_in(word_last(part->text), "hash token uuid guid nonce state");
 }
 
 static bool plausible(const Part *part, const Part *facing, unsigned char byte)
@@ -76,8 +85,8 @@ static void add_writers(Arena *arena, const Spelling *spelling, WriterList *writ
         Operation *write = *item;
         if (write->access != ACCESS_WRITE || key_find(write->key, part_is_opaque))
             continue;
-        /* With no word of its own, a key is told from others by settings whose values are not known. */
-        if (!spelling->stems.count && template_find(write->key, PT_SETTING))
+        /* With no word of its own, a key may be told from others by a setting, or be a random token. */
+        if (!spelling->stems.count && key_find(write->key, may_set_apart))
             continue;
         Writer signed_key = sign(spelling, write->key);
         void **slot = map_slot(arena, &by_signature, KEY_OF(signed_key.signature));

@@ -1,6 +1,7 @@
 /* A search of the text picks the few functions to look at; their IR then tells a call from a comment. */
 #include "link/creators.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/bytes.h"
@@ -43,7 +44,7 @@ typedef struct {
 /* The text is not kept, since few files will be parsed. */
 static void search_file(void *context, size_t index, unsigned worker)
 {
-    static const char *const ENDINGS[] = {"nsert", "NSERT", "reate"};
+    static const char *const ENDINGS[] = {"nsert", "NSERT", "reate", "ession.add", "db.add", ").save"};
     Search *search = context;
     SourceFile *file = search->files.items[index];
     Arena *arena = &search->arenas[worker];
@@ -56,6 +57,11 @@ static void search_file(void *context, size_t index, unsigned worker)
                 PUSH(arena, search->found[index],
                      (Verb){{file, {offset, offset}}, text_around(arena, text, at)});
         }
+    bool saves = text && (strstr(text, "->save(") || strstr(text, "->persist("));
+    for (const char *at = text; saves && (at = strstr(at, "new ")); at++) {
+        uint32_t offset = (uint32_t)(at - text);
+        PUSH(arena, search->found[index], (Verb){{file, {offset, offset}}, text_around(arena, text, at)});
+    }
     arena_free(&scratch);
 }
 
@@ -128,35 +134,45 @@ static Sym created_by(Arena *arena, const Node *node)
     return subjects.count ? subjects.items[subjects.count - 1] : NULL;
 }
 
-static const Node *find_creation(Arena *arena, const Node *node, SymList subjects)
+static bool is_saving_call(const Node *node)
+{
+    const Node *callee = node->kind == N_CALL ? node->kids[0] : NULL;
+    return callee && callee->kind == N_FIELD && word_in(word_last(callee->name), "save add persist");
+}
+
+static bool saves_something(const Node *node)
+{
+    for (uint32_t i = 0; node && i < node->count; i++)
+        if (saves_something(node->kids[i]))
+            return true;
+    return node && is_saving_call(node);
+}
+
+/* The last word of the class that the node makes an object of, or NULL. */
+static Sym constructed_by(Arena *arena, const Node *node)
+{
+    Sym name = node->kind == N_CALL && node->kids[0]->kind == N_NAME ? node->kids[0]->name : NULL;
+    if (!name || !((node->flags & NF_NEW) || isupper((unsigned char)*name)))
+        return NULL;
+    SymList words = stems_of(arena, name, "model");
+    return words.count ? words.items[words.count - 1] : NULL;
+}
+
+/* In a function that `saves`, making a model's object is creating its record. */
+static const Node *find_creation(Arena *arena, const Node *node, SymList subjects, bool saves)
 {
     if (!node)
         return NULL;
     if (node->kind == N_FUNCTION)
-        return node->function->parent ? find_creation(arena, node->function->body, subjects) : NULL;
+        return node->function->parent ? find_creation(arena, node->function->body, subjects, saves) : NULL;
     Sym created = created_by(arena, node);
+    created = created || !saves ? created : constructed_by(arena, node);
     if (created && stems_overlap((SymList){&created, 1, 1}, subjects))
         return node;
     const Node *found = NULL;
     for (uint32_t i = 0; i < node->count && !found; i++)
-        found = find_creation(arena, node->kids[i], subjects);
+        found = find_creation(arena, node->kids[i], subjects, saves);
     return found;
-}
-
-/* What the loader reads says best what the record is. The key's last word is the next best. */
-static SymList record_subjects(Arena *arena, const Spelling *spelling)
-{
-    SymList subjects = {0};
-    EACH(operation, spelling->operations) {
-        SymList own = subjects_of(arena, (*operation)->shape.loader);
-        EACH(subject, own)
-            PUSH(arena, subjects, *subject);
-    }
-    SymList words =
-        subjects_of(arena, key_outline(arena, key_without_client_prefix(arena, spelling->key)).text);
-    for (uint32_t i = subjects.count && words.count ? words.count - 1 : 0; i < words.count; i++)
-        PUSH(arena, subjects, words.items[i]);
-    return subjects;
 }
 
 static Function *function_at(Program *program, Location place)
@@ -167,6 +183,43 @@ static Function *function_at(Program *program, Location place)
             place.span.start < (*function)->span.end)
             return *function;
     return unit->top;
+}
+
+/* The table of the first SELECT under the node; no words when there is none. */
+static SymList selected_table(Arena *arena, const Node *node)
+{
+    const char *select = node && node->kind == N_STRING ? strcasestr(node->name, "select ") : NULL;
+    const char *from = select ? strcasestr(select, " from ") : NULL;
+    if (from) {
+        from += strlen(" from ");
+        return stems_of(arena, arena_strndup(arena, from, strcspn(from, " \n")), "");
+    }
+    SymList table = {0};
+    for (uint32_t i = 0; node && i < node->count && !table.count; i++)
+        table = selected_table(arena, node->kids[i]);
+    return table;
+}
+
+/* What the loader reads says best what the record is. The key's last word is the next best. */
+static SymList record_subjects(Arena *arena, Program *program, const Spelling *spelling)
+{
+    SymList subjects = {0};
+    EACH(operation, spelling->operations) {
+        SymList own = subjects_of(arena, (*operation)->shape.loader);
+        EACH(subject, own)
+            PUSH(arena, subjects, *subject);
+        if ((*operation)->access != ACCESS_WRITE || !(*operation)->fills)
+            continue;
+        const Node *body = program_body(program, function_at(program, (*operation)->site.at));
+        SymList table = selected_table(arena, body);
+        if (table.count)
+            PUSH(arena, subjects, table.items[table.count - 1]);
+    }
+    SymList words =
+        subjects_of(arena, key_outline(arena, key_without_client_prefix(arena, spelling->key)).text);
+    for (uint32_t i = subjects.count && words.count ? words.count - 1 : 0; i < words.count; i++)
+        PUSH(arena, subjects, words.items[i]);
+    return subjects;
 }
 
 static Sym name_of(const Function *function)
@@ -183,7 +236,7 @@ CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, 
         search_language(arena, program, language, &words->verbs);
     words->searched[language] = true;
 
-    SymList subjects = record_subjects(arena, spelling);
+    SymList subjects = record_subjects(arena, program, spelling);
     CreatorList creators = {0};
     Map tried = {0};
     EACH(verb, words->verbs) {
@@ -193,7 +246,8 @@ CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, 
         Function *function = function_at(program, *place);
         if (!map_add(arena, &tried, KEY_OF(function)))
             continue;
-        const Node *creation = find_creation(arena, program_body(program, function), subjects);
+        const Node *body = program_body(program, function);
+        const Node *creation = find_creation(arena, body, subjects, saves_something(body));
         if (creation)
             PUSH(arena, creators,
                  (Creator){{{place->file, creation->span}, name_of(function)}, function->span});

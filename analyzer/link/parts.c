@@ -20,7 +20,8 @@ bool part_is_opaque(const Part *part)
     Word last = word_last(part->text);
     if (word_in(last, "key keys"))
         return !name_has_word(part->text, "api license access secret public idempotency session");
-    return word_in(last, "prefix suffix namespace ns pattern separator sep delimiter");
+    return word_in(last, "prefix suffix namespace ns pattern separator sep delimiter") ||
+           (!part_is_identifier(part) && name_has_word(part->text, "redis memcached"));
 }
 
 bool part_is_identifier(const Part *part)

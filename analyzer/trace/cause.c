@@ -4,10 +4,29 @@
 #include "base/words.h"
 #include "trace/reading.h"
 
+/* How far into a test its subject is looked for. */
+enum { TEST_DEPTH = 4 };
+enum { HTTP_SUCCESS_END = 299, HTTP_END = 599 };
+
+static Cause when(bool holds, Cause cause)
+{
+    return holds ? cause : CAUSE_NONE;
+}
+
 static bool is_error(Machine *m, Value *value)
 {
     return value->kind == V_ERROR || (value->label && names(m, value->label, NAMES_ERROR)) ||
            (value->kind == V_FIELD && names(m, value->name, NAMES_ERROR));
+}
+
+static bool is_operation(const Value *value, Operator op)
+{
+    return value->kind == V_OPERATION && value->op == op;
+}
+
+static bool is_zero(const Value *value)
+{
+    return value->kind == V_NUMBER && value->number == 0;
 }
 
 static bool is_from_source(const Value *value, int depth)
@@ -34,95 +53,211 @@ static Cause cause_of_catch(Machine *m, Sym classes)
     return CAUSE_NOT_FOUND;
 }
 
+static Sym name_of(Value *value)
+{
+    return value->kind == V_CALL || value->kind == V_LOSSY ? value->name : value_leaf(value);
+}
+
 static bool is_status(Value *value)
 {
-    return name_has_word(value_leaf(value), "status code rc ret res rv result err");
+    return name_has_word(name_of(value), "status code rc ret res rv result err") ||
+           name_has_word(value_leaf(value), "status code rc ret res rv result err");
+}
+
+static bool counts_rows(Value *value)
+{
+    return value->kind == V_LENGTH || name_has_word(value_leaf(value), "found exists count rows ntuples");
+}
+
+static Sym compared_name(Value *value)
+{
+    if (value->label)
+        return value->label;
+    return value->kind == V_NUMBER || value->kind == V_STRING ? constant_text(value) : value_leaf(value);
 }
 
 static Cause cause_of_equality(Machine *m, Value *subject, Value *other, bool holds)
 {
-    Sym name = other->label                                         ? other->label
-               : other->kind == V_NUMBER || other->kind == V_STRING ? constant_text(other)
-                                                                    : value_leaf(other);
-    bool is_zero = other->kind <= V_NUMBER && other->number == 0 && !other->label;
+    Sym name = compared_name(other);
     if (names(m, name, NAMES_NOT_FOUND))
-        return holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
+        return when(holds, CAUSE_NOT_FOUND);
     if (names(m, name, NAMES_SUCCESS) || (name == SYM("200") && is_status(subject)))
-        return holds ? CAUSE_NONE : CAUSE_FAILURE;
+        return when(!holds, CAUSE_FAILURE);
     if (names(m, name, NAMES_FAILURE) || name == SYM("-1"))
-        return holds ? CAUSE_FAILURE : CAUSE_NONE;
+        return when(holds, CAUSE_FAILURE);
+    bool is_nothing = other->kind <= V_NUMBER && other->number == 0 && !other->label;
     if (is_error(m, subject))
-        return is_zero && !holds ? CAUSE_FAILURE : CAUSE_NONE;
-    bool counts_rows =
-        subject->kind == V_LENGTH || name_has_word(value_leaf(subject), "found exists count rows ntuples");
-    if (other->kind == V_NUMBER && !counts_rows)
-        return CAUSE_NONE;
-    return is_zero && holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
+        return when(is_nothing && !holds, CAUSE_FAILURE);
+    return when(is_nothing && holds && (other->kind != V_NUMBER || counts_rows(subject)), CAUSE_NOT_FOUND);
+}
+
+static bool is_http_bound(const Value *value)
+{
+    return value->kind == V_NUMBER && value->number >= HTTP_SUCCESS_END && value->number <= HTTP_END;
+}
+
+static Cause cause_of_less(Value *left, Value *right, bool holds)
+{
+    if (is_zero(right) && left->kind != V_LENGTH)
+        return when(holds, CAUSE_FAILURE);
+    if (is_zero(left) && counts_rows(right))
+        return when(!holds, CAUSE_NOT_FOUND);
+    if (right->kind == V_NUMBER && right->number == 1 && counts_rows(left))
+        return when(holds, CAUSE_NOT_FOUND);
+    if (is_http_bound(right) && is_status(left))
+        return when(!holds, CAUSE_FAILURE);
+    return when(holds && is_http_bound(left) && is_status(right), CAUSE_FAILURE);
+}
+
+/* Whether a false value means that there is no row, as it does not for a flag, a code or a row's field. */
+static bool stands_for_row(Machine *m, Value *value)
+{
+    Sym name = name_of(value);
+    if (value->kind == V_OPERATION || value->kind == V_LOSSY)
+        return false;
+    if (names(m, name, NAMES_FLAG | NAMES_CHECK))
+        return name_has_word(name, "exists");
+    if (m->language == LANG_C && is_number(value))
+        return name_has_word(value_leaf(value), "found exists");
+    return value->kind != V_FIELD || name_has_word(name, "length rows count found exists");
+}
+
+static Cause cause_of_truth(Machine *m, Value *value, bool holds)
+{
+    Sym name = name_of(value);
+    if (name == SYM("<missing>") || names(m, name, NAMES_NOT_FOUND))
+        return when(holds, CAUSE_NOT_FOUND);
+    if (name == SYM("<failed>") || is_error(m, value) || names(m, name, NAMES_FAILURE))
+        return when(holds, CAUSE_FAILURE);
+    bool asks_response = value->kind == V_FIELD || (value->kind == V_CALL && value->count == 1);
+    if (asks_response && names(m, name, NAMES_SUCCESS))
+        return when(!holds, CAUSE_FAILURE);
+    return when(!holds && stands_for_row(m, value), CAUSE_NOT_FOUND);
+}
+
+static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth);
+
+/* Any one way for an `and` or an `or` to come out so may be the reason. */
+static Cause cause_of_choice(Machine *m, Value *choice, bool holds, int depth)
+{
+    Cause worst = CAUSE_NONE;
+    for (uint32_t arm = 1; arm <= 2 && depth; arm++) {
+        bool is_ruled_out = truth_of(m, choice->kids[arm]) == (holds ? NO : YES) ||
+                            truth_of(m, choice->kids[0]) == (arm == 1 ? NO : YES);
+        if (is_ruled_out)
+            continue;
+        Cause first = cause_of_test(m, choice->kids[0], arm == 1, depth - 1);
+        Cause second = cause_of_test(m, choice->kids[arm], holds, depth - 1);
+        bool is_not_found = first == CAUSE_NOT_FOUND || second == CAUSE_NOT_FOUND;
+        worst = MAX(worst, is_not_found ? CAUSE_NOT_FOUND : MAX(first, second));
+    }
+    return worst;
 }
 
 static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth)
 {
-    if (test->kind == V_OPERATION && test->op == OP_NOT)
+    if (is_operation(test, OP_NOT))
         return cause_of_test(m, test->kids[0], !holds, depth);
-    if (test->kind == V_CHOICE) {
-        /* Any one way for it to come out so may be the reason. */
-        Cause worst = CAUSE_NONE;
-        for (uint32_t arm = 1; arm <= 2 && depth; arm++) {
-            Truth opposite = holds ? NO : YES;
-            if (truth_of(m, test->kids[arm]) == opposite ||
-                truth_of(m, test->kids[0]) == (arm == 1 ? NO : YES))
-                continue;
-            Cause first = cause_of_test(m, test->kids[0], arm == 1, depth - 1);
-            Cause second = cause_of_test(m, test->kids[arm], holds, depth - 1);
-            worst = MAX(worst, first == CAUSE_NOT_FOUND || second == CAUSE_NOT_FOUND ? CAUSE_NOT_FOUND
-                                                                                     : MAX(first, second));
-        }
-        return worst;
-    }
-    if (!is_from_source(test, 4))
+    if (test->kind == V_CHOICE)
+        return cause_of_choice(m, test, holds, depth);
+    if (!is_from_source(test, TEST_DEPTH))
         return CAUSE_NONE;
     if (test->kind == V_CAUGHT)
-        return holds ? cause_of_catch(m, test->name) : CAUSE_NONE;
-    if (test->kind == V_OPERATION && (test->op == OP_EQUAL || test->op == OP_INSTANCE_OF))
+        return when(holds, cause_of_catch(m, test->name));
+    if (is_operation(test, OP_EQUAL) || is_operation(test, OP_INSTANCE_OF))
         return cause_of_equality(m, test->kids[0], test->kids[1], holds);
-    if (test->kind == V_OPERATION && test->op == OP_LESS) {
-        bool is_negative =
-            test->kids[1]->kind == V_NUMBER && test->kids[1]->number == 0 && test->kids[0]->kind != V_LENGTH;
-        bool has_rows =
-            test->kids[0]->kind == V_NUMBER && test->kids[0]->number == 0 && test->kids[1]->kind == V_LENGTH;
-        return is_negative && holds ? CAUSE_FAILURE : has_rows && !holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
-    }
-    Sym name = test->kind == V_CALL || test->kind == V_LOSSY ? test->name : value_leaf(test);
-    if (name == SYM("<missing>") || names(m, name, NAMES_NOT_FOUND))
-        return holds ? CAUSE_NOT_FOUND : CAUSE_NONE;
-    if (name == SYM("<failed>") || is_error(m, test) || names(m, name, NAMES_FAILURE))
-        return holds ? CAUSE_FAILURE : CAUSE_NONE;
-    if (test->kind == V_FIELD && names(m, name, NAMES_SUCCESS))
-        return holds ? CAUSE_NONE : CAUSE_FAILURE;
-    bool is_flag = names(m, name, NAMES_FLAG | NAMES_CHECK) && !name_has_word(name, "exists");
-    bool is_code =
-        m->language == LANG_C && is_number(test) && !name_has_word(value_leaf(test), "found exists");
-    bool is_other_field = test->kind == V_FIELD && !name_has_word(name, "length rows count found exists");
-    return holds || is_flag || is_code || is_other_field || test->kind == V_OPERATION || test->kind == V_LOSSY
-               ? CAUSE_NONE
-               : CAUSE_NOT_FOUND;
+    if (is_operation(test, OP_LESS))
+        return cause_of_less(test->kids[0], test->kids[1], holds);
+    return cause_of_truth(m, test, holds);
 }
 
-Cause cause_on_path(Machine *m, const Guard *end, bool negated, Location *at)
+static Cause cause_of_guard(Machine *m, const Guard *guard, bool negated)
 {
-    enum { TEST_DEPTH = 4 };
-    Cause found = CAUSE_NONE;
-    bool is_told_apart = false;
-    for (const Guard *guard = m->guards; guard && guard != end; guard = guard->outer) {
-        if (guard->test->kind == V_CHOICE && guard->kind == GUARD_LEFTOVER && !negated)
-            continue;
-        Cause cause = cause_of_test(m, guard->test, guard->holds != negated, TEST_DEPTH);
-        /* The innermost test is the most exact: a caught error that is then found to be a 404. */
-        if (cause && (!found || (negated && cause == CAUSE_NOT_FOUND)) && !is_told_apart) {
-            found = cause;
-            *at = guard->test->kind == V_CAUGHT ? guard->test->at : guard->at;
-        }
-        is_told_apart = found == CAUSE_NOT_FOUND;
+    return cause_of_test(m, guard->test, guard->holds != negated, TEST_DEPTH);
+}
+
+/* With a `call`, only the error that this call gave. */
+static bool mentions_error(const Value *value, const Value *call, int depth)
+{
+    if (value->kind == V_ERROR)
+        return !call || value->kids[0]->instance == call->instance;
+    for (uint32_t i = 0; i < value->count && depth; i++)
+        if (mentions_error(value->kids[i], call, depth - 1))
+            return true;
+    return false;
+}
+
+/* The code looks into the error, and lets only some kinds of it come this way. */
+static bool picks_among_errors(Machine *m, const Guard *guard)
+{
+    const Value *test = guard->test;
+    bool asks_if_any =
+        test->kind == V_ERROR || (is_operation(test, OP_EQUAL) && test->kids[1]->kind == V_NULL);
+    return guard->kind == GUARD_LEFTOVER && !asks_if_any && mentions_error(test, NULL, TEST_DEPTH) &&
+           cause_of_guard(m, guard, true) != CAUSE_NOT_FOUND;
+}
+
+/* The code or status that a test compares with a constant; NULL for any other test. */
+static const Value *compared_code(const Value *test)
+{
+    if (!is_operation(test, OP_EQUAL) && !is_operation(test, OP_LESS))
+        return NULL;
+    return test->kids[test->kids[0]->kind == V_NUMBER];
+}
+
+/* Anything but success is "not found" once the failures have left, as after `if (rc == DB_ERROR) return`. */
+static bool failures_have_left(Machine *m, const Guard *failure, const Guard *end)
+{
+    const Value *code = compared_code(failure->test);
+    if (!code || (is_operation(failure->test, OP_EQUAL) && failure->holds))
+        return false;
+    for (const Guard *guard = failure->outer; guard && guard != end; guard = guard->outer) {
+        const Value *earlier = compared_code(guard->test);
+        if (earlier && earlier->instance == code->instance && cause_of_guard(m, guard, true) == CAUSE_FAILURE)
+            return true;
     }
-    return found;
+    return false;
+}
+
+static Location place_of(const Guard *guard)
+{
+    return guard->test->kind == V_CAUGHT ? guard->test->at : guard->at;
+}
+
+Cause cause_on_path(Machine *m, const Guard *end, Location *at)
+{
+    bool is_picked = false;
+    /* The innermost test is the most exact: a caught error that is then found to be a 404. */
+    for (const Guard *guard = m->guards; guard && guard != end; guard = guard->outer) {
+        bool says_little = guard->test->kind == V_CHOICE && guard->kind == GUARD_LEFTOVER;
+        Cause cause = says_little ? CAUSE_NONE : cause_of_guard(m, guard, false);
+        if (cause == CAUSE_NONE) {
+            is_picked |= picks_among_errors(m, guard);
+            continue;
+        }
+        *at = place_of(guard);
+        return is_picked || failures_have_left(m, guard, end) ? CAUSE_NOT_FOUND : cause;
+    }
+    return CAUSE_NONE;
+}
+
+Location not_found_exit(Machine *m, const Guard *end)
+{
+    for (const Guard *guard = m->guards; guard && guard != end; guard = guard->outer)
+        if (cause_of_guard(m, guard, true) == CAUSE_NOT_FOUND)
+            return place_of(guard);
+    return (Location){0};
+}
+
+bool error_goes_unchecked(Machine *m, const Value *call)
+{
+    enum { DEEPEST_MENTION = 8 };
+    bool gives_error = false;
+    EACH(failing, m->failing_calls)
+        gives_error |= (*failing)->instance == call->instance;
+    for (const Guard *guard = m->guards; guard && gives_error; guard = guard->outer)
+        if (mentions_error(guard->test, call, DEEPEST_MENTION) ||
+            cause_of_guard(m, guard, true) == CAUSE_NOT_FOUND)
+            return false;
+    return gives_error;
 }

@@ -306,7 +306,10 @@ Value *primitive_unprefixed(Machine *m, Call *call)
 {
     Value *client = client_of(m);
     Value *mark = unknown_value(m);
-    mark->at = ARG(0)->at;
+    Value *setting = ARG(0);
+    while (setting->kind == V_CHOICE)
+        setting = setting->kids[1];
+    mark->at = setting->at;
     if (client->kind == V_OBJECT)
         cell_set(m, client->cell,
                  with_item(m, client->cell->value, string_value(m, SYM("<unprefixed>")), mark));

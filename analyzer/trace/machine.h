@@ -205,8 +205,9 @@ struct Machine {
 
     LIST(Event *) events;
     LIST(Closure *) closures;
-    ValueList receivers; /* not yet followed, though they may be clients */
-    ValueList measured;  /* tests of a length against a limit */
+    ValueList receivers;     /* not yet followed, though they may be clients */
+    ValueList measured;      /* tests of a length against a limit */
+    ValueList failing_calls; /* in Go, those that also gave an error */
     ValueList route_inputs;
     SymList consulted; /* members of the root's class, which a subclass may override */
     AliasList aliases;

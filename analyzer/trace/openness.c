@@ -110,6 +110,8 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
     bool is_id = is_number(key) || only->chars == CHARS_DIGITS ||
                  (only->flags & (PT_TENANT | PT_REQUEST_PATH | PT_OUTSIDE)) ||
                  names(m, value_leaf(key), NAMES_ID);
+    if (is_id && !is_number(key) && is_parameter(key)) /* a `lock_id` may be a whole key */
+        at_least(s, MAYBE_OPEN);
     if (only->kind != PART_HOLE || is_id || is_part_of_another_key(m, key) ||
         (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
         return;

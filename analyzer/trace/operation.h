@@ -41,13 +41,17 @@ typedef enum {
 
 typedef enum { CAUSE_NONE, CAUSE_NOT_FOUND, CAUSE_FAILURE } Cause;
 
+/* The empty values. */
+enum { NOTHING_NULL = 1 << 0, NOTHING_FALSE = 1 << 1, NOTHING_TEXT = 1 << 2, NOTHING_LIST = 1 << 3 };
+
 /* One of the things that a write can store. */
 typedef struct {
     Content content;
     Cause cause;       /* what the source had said on this path */
     Location cause_at; /* the test or the catch that says so */
     Ttl ttl;           /* from the call, a following EXPIRE, or the client's default */
-    bool may_be_empty; /* a query's list of rows, which is empty when nothing is found */
+    uint8_t nothing;   /* NOTHING_*: what it is when the source finds no row, if that is empty; else 0 */
+    bool is_serialized;
 } Outcome;
 
 /* What is known of a stored value's form. Each field may be NULL or empty. */
@@ -58,8 +62,10 @@ typedef struct {
     Sym loader; /* the call that produces it */
 } Shape;
 
-/* How a reader tells a hit from a miss. */
-typedef enum { MISS_UNKNOWN, MISS_BY_ABSENCE, MISS_BY_TRUTH } MissTest;
+/* The stored values that a reader takes for a miss, as NOTHING_* bits. */
+typedef struct {
+    uint8_t plain, serialized;
+} MissTest;
 
 /* A fixed buffer or a slice that the key passes through. */
 typedef struct {

@@ -1,4 +1,4 @@
-/* What a write stores, for how long and why, and how a read tells a hit from a miss. */
+/* What a write stores, for how long and why. */
 #include <math.h>
 #include <string.h>
 
@@ -45,32 +45,70 @@ Ttl ttl_of(Machine *m, Value *seconds)
     return (Ttl){*name ? TTL_VARIABLE : TTL_UNKNOWN, 0, *name ? name : NULL};
 }
 
-static Content content_of(Machine *m, Value *value)
+/* Which empty value it is, or 0. */
+static uint8_t nothing_of(const Value *value)
 {
     Sym text = value->kind >= V_STRING ? constant_text(value) : NULL;
-    if (text)
-        return !sym_length(text) || text == SYM("[]") || text == SYM("{}") || text == SYM("null")
-                   ? CONTENT_EMPTY
-                   : CONTENT_MARKER;
-    if (value->kind <= V_NUMBER)
-        return value->kind != V_NUMBER && value->number == 0 ? CONTENT_EMPTY : CONTENT_SCALAR;
-    if (value->kind == V_LIST || value->kind == V_MAP)
-        return !value->count ? CONTENT_EMPTY : value->kind == V_LIST ? CONTENT_LIST : CONTENT_RECORD;
-    if (value->kind == V_TEXT)
-        return CONTENT_TEXT;
-    TypeKind kind = value->type ? value->type->kind : T_UNKNOWN;
-    if (kind == T_RECORD || kind == T_MAP || kind == T_LIST)
-        return kind == T_LIST ? CONTENT_LIST : CONTENT_RECORD;
+    if (value->kind == V_NULL || text == SYM("null"))
+        return NOTHING_NULL;
+    if (text == SYM("[]") || text == SYM("{}") ||
+        ((value->kind == V_LIST || value->kind == V_MAP) && !value->count))
+        return NOTHING_LIST;
+    if (value->kind == V_BOOL && value->number == 0)
+        return NOTHING_FALSE;
+    return text && !sym_length(text) ? NOTHING_TEXT : 0;
+}
+
+static bool is_named_as_scalar(Machine *m, Value *value)
+{
     Sym leaf = value_leaf(value);
+    if (value->kind == V_CALL &&
+        (word_in(word_last(value->name), "count exists sum") || word_in(word_first(value->name), "count")))
+        return true;
+    if (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY))
+        return !word_in(word_last(leaf), "ids page");
+    return word_in(word_last(leaf), "code otp nonce secret status timestamp url version");
+}
+
+static bool is_scalar(Machine *m, Value *value)
+{
     bool is_computed = value->kind == V_OPERATION || value->kind == V_LOSSY || value->kind == V_DIGEST ||
                        (value->kind == V_FORMAT && value->op != CHARS_ANY);
-    bool is_scalar =
-        is_number(value) || kind == T_BOOL || is_computed ||
-        (value->flags & HAS_UNSTABLE && !(value->flags & HAS_SOURCE)) || value->tenant ||
-        (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY) && !word_in(word_last(leaf), "ids page")) ||
-        word_in(word_last(leaf), "code otp nonce secret status timestamp url version") ||
-        (value->kind == V_CALL && word_in(word_last(value->name), "count exists sum"));
-    return is_scalar ? CONTENT_SCALAR : CONTENT_UNKNOWN;
+    bool is_token_or_time = (value->flags & HAS_UNSTABLE) && !(value->flags & HAS_SOURCE);
+    return is_number(value) || (value->type && value->type->kind == T_BOOL) || is_computed ||
+           is_token_or_time || value->tenant || is_named_as_scalar(m, value);
+}
+
+static Content content_of(Machine *m, Value *value)
+{
+    TypeKind type = value->type ? value->type->kind : T_UNKNOWN;
+    if (nothing_of(value))
+        return CONTENT_EMPTY;
+    if (value->kind <= V_NUMBER)
+        return CONTENT_SCALAR;
+    if (constant_text(value))
+        return CONTENT_MARKER;
+    if (value->kind == V_TEXT)
+        return CONTENT_TEXT;
+    if (value->kind == V_LIST || (value->kind != V_MAP && type == T_LIST))
+        return CONTENT_LIST;
+    if (value->kind == V_MAP || type == T_RECORD || type == T_MAP)
+        return CONTENT_RECORD;
+    return is_scalar(m, value) ? CONTENT_SCALAR : CONTENT_UNKNOWN;
+}
+
+/* What a chain of calls starts from: `Invoice` in `Invoice::where(...)->get()`. */
+static Sym chain_start(const Value *call)
+{
+    while (call->op && call->kids[0]->kind == V_CALL)
+        call = call->kids[0];
+    const Value *callee = call->kids[0];
+    if (call->op || callee->count)
+        return value_name(callee);
+    if (callee->kind != V_EXTERNAL || !strstr(callee->name, "::"))
+        return call->name;
+    const char *namespace_end = strrchr(callee->name, '\\');
+    return namespace_end ? sym(namespace_end + 1) : callee->name;
 }
 
 static Sym loader_of(const Value *value, int depth)
@@ -78,8 +116,10 @@ static Sym loader_of(const Value *value, int depth)
     if (!(value->flags & HAS_SOURCE) || !depth)
         return NULL;
     if (value->kind == V_CALL) {
-        Sym base = value->op || value->kids[0]->count ? value_name(value->kids[0]) : SYM("");
-        return *base && base != value->name ? sym_printf("%s.%s", base, value->name) : value->name;
+        Sym start = chain_start(value);
+        if (!*start)
+            return value->name;
+        return last_component(start) == value->name ? start : sym_printf("%s.%s", start, value->name);
     }
     for (uint32_t i = value->kind == V_CHOICE; i < value->count; i++)
         if (value->kids[i]->flags & HAS_SOURCE)
@@ -103,7 +143,7 @@ static Sym member_text(const Member *member)
     return type->length ? sym_printf("%s[%u]", text, type->length) : text;
 }
 
-static void describe_shape(Machine *m, Value *value, Shape *shape)
+void describe_shape(Machine *m, Value *value, Shape *shape)
 {
     if (value->kind == V_LIST && value->count)
         value = any_item(m, value);
@@ -121,26 +161,84 @@ static void describe_shape(Machine *m, Value *value, Shape *shape)
         SORT(shape->fields, by_text);
 }
 
-static bool is_list_of_rows(const Value *value)
+/* The empty value that a query gives when it finds nothing, as far as its form tells; else 0. */
+static uint8_t nothing_from_query(Machine *m, Value *value)
 {
+    if (!(value->flags & HAS_SOURCE) || truth_of(m, test_of(m, value)) == YES)
+        return 0;
     for (uint32_t i = 0; value->kind == V_LIST && i < value->count; i++)
         if (is_plain_item(value->kids[i]))
-            return false;
-    return (value->flags & HAS_SOURCE) &&
-           (value->kind == V_LIST ||
-            (value->kind == V_CALL && word_in(word_last(value->name), "all fetchall col results")));
+            return 0;
+    if (value->kind != V_CALL)
+        return value->kind == V_LIST ? NOTHING_LIST : 0;
+    if (word_in(word_last(value->name), "all fetchall col results"))
+        return NOTHING_LIST;
+    bool gives_one_row = word_in(word_last(value->name), "first none fetchone") ||
+                         (m->language == LANG_PHP && value->name == SYM("find"));
+    return gives_one_row && truth_of(m, equality(m, value, null_value(m))) != NO ? NOTHING_NULL : 0;
 }
 
-static Outcome outcome_here(Machine *m, const Event *write, Value *ttl, Shape *shape)
+static bool is_known_null(Machine *m, Value *value)
+{
+    return value->kind == V_CALL && !is_number(value) && !is_named_as_scalar(m, value) &&
+           (truth_of(m, value) == NO || truth_of(m, equality(m, value, null_value(m))) == YES);
+}
+
+/* What came from a source on this path is an answer, even if an earlier source failed. */
+static bool may_be_marker(const Value *value)
+{
+    if (value->flags & (HAS_SOURCE | HAS_HIT))
+        return false;
+    return value->kind == V_MAP || !(value->flags & (HAS_INPUT | HAS_UNSTABLE));
+}
+
+/* Only what happens after a lookup in the cache has a cause: other writes answer no question. */
+static Cause cause_of_write(Machine *m, const Event *write, const Value *value, Location *at)
+{
+    const Guard *hit_test = first_hit_test(write->guards);
+    if (write->partner && value->kind == V_CALL && error_goes_unchecked(m, value)) {
+        *at = value->at;
+        return CAUSE_FAILURE;
+    }
+    if (!may_be_marker(value) || (!write->partner && !hit_test))
+        return CAUSE_NONE;
+    return cause_on_path(m, write->partner ? write->partner->guards : hit_test, at);
+}
+
+/* As in `find(id) ?? "none"`, where a constant stands in for the row that is not there. */
+static bool has_stand_in(Machine *m, Value *value)
+{
+    for (value = refined(m, value); only_encodes(value); value = refined(m, value->kids[0]))
+        if (value->kind == V_SAME && value->name == SYM("default"))
+            return value->kids[0]->kind == V_CALL && (value->flags & HAS_SOURCE) &&
+                   name_has_word(value->kids[0]->name, "find first lookup");
+    return false;
+}
+
+static void add_outcome(Machine *m, const Event *write, Value *ttl, Operation *operation)
 {
     Sym serializer = NULL;
     Value *value = decided_payload(m, write->value, &serializer);
-    Outcome outcome = {
-        .content = content_of(m, value), .ttl = ttl_of(m, ttl), .may_be_empty = is_list_of_rows(value)};
-    const Guard *start = write->partner ? write->partner->guards : NULL;
-    /* What came from a source on this path is an answer, even if an earlier source failed. */
-    if (!(value->flags & (HAS_SOURCE | HAS_HIT)) && (!(value->flags & HAS_INPUT) || value->kind == V_MAP))
-        outcome.cause = cause_on_path(m, start, false, &outcome.cause_at);
+    value = is_known_null(m, value) ? null_value(m) : value;
+    Outcome outcome = {.content = content_of(m, value), .ttl = ttl_of(m, ttl)};
+    outcome.is_serialized = serializer || (constant_text(value) && (nothing_of(value) & ~NOTHING_TEXT) &&
+                                           value->kind >= V_STRING);
+    outcome.cause = cause_of_write(m, write, value, &outcome.cause_at);
+    if (outcome.cause == CAUSE_FAILURE && (value->flags & HAS_SOURCE)) { /* the same write stores answers */
+        PUSH(m->arena, operation->outcomes, outcome);
+        outcome.cause = CAUSE_NONE;
+    }
+    if (outcome.cause == CAUSE_NOT_FOUND)
+        outcome.nothing = nothing_of(value);
+    else if (write->fills && has_stand_in(m, write->value))
+        PUSH(m->arena, operation->outcomes,
+             (Outcome){.content = CONTENT_MARKER,
+                       .cause = CAUSE_NOT_FOUND,
+                       .cause_at = value->at,
+                       .ttl = outcome.ttl});
+    else
+        outcome.nothing = nothing_from_query(m, value);
+    Shape *shape = &operation->shape;
     if (outcome.cause == CAUSE_NONE && outcome.content != CONTENT_EMPTY && !shape->loader &&
         !shape->fields.count) {
         *shape = (Shape){.serializer = serializer, .loader = loader_of(value, 8)};
@@ -148,7 +246,7 @@ static Outcome outcome_here(Machine *m, const Event *write, Value *ttl, Shape *s
     }
     if (outcome.cause != CAUSE_NONE && outcome.content != CONTENT_EMPTY)
         outcome.content = CONTENT_MARKER;
-    return outcome;
+    PUSH(m->arena, operation->outcomes, outcome);
 }
 
 static Value *undecided(Machine *m, Value *value)
@@ -163,7 +261,7 @@ static void add_outcomes(Machine *m, const Event *write, Value *ttl, Operation *
     Value *choice = undecided(m, write->value);
     choice = choice ? choice : undecided(m, ttl);
     if (!choice || !depth || operation->outcomes.count >= MAX_ALTERNATIVES) {
-        PUSH(m->arena, operation->outcomes, outcome_here(m, write, ttl, &operation->shape));
+        add_outcome(m, write, ttl, operation);
         return;
     }
     const Guard *outer = m->guards;
@@ -181,6 +279,8 @@ void describe_write(Machine *m, const Event *write, Value *ttl, Operation *opera
     operation->ttl = ttl_of(m, ttl);
     if (!write->value)
         return;
+    if (write->fills && operation->cut.checked && loses_input(m, write))
+        operation->cut.checked = false;
     add_outcomes(m, write, ttl, operation, DEEPEST_CHOICE);
     bool is_first = true;
     EACH(outcome, operation->outcomes) {
@@ -191,89 +291,4 @@ void describe_write(Machine *m, const Event *write, Value *ttl, Operation *opera
             operation->ttl = outcome->ttl;
         is_first = false;
     }
-}
-
-typedef struct {
-    Machine *m;
-    const Event *read;
-    bool is_serialized;
-    Location at;
-} MissSearch;
-
-static Value *hit_behind(Value *value, bool *is_decoded)
-{
-    for (int depth = 0; depth < 8 && value->kind != V_HIT && value->count && value->kind != V_CALL &&
-                        value->kind != V_LOSSY && value->kind != V_ERROR;
-         depth++) {
-        *is_decoded |= value->kind == V_PARSED;
-        value = value->kids[0];
-    }
-    return value;
-}
-
-/* Whether the test, coming out this way, can be because the hit was empty. */
-static bool takes_empty_for_miss(MissSearch *s, Value *test, bool holds, int depth)
-{
-    if (!(test->flags & HAS_HIT) || !depth)
-        return false;
-    if (test->kind == V_CHOICE) {
-        for (uint32_t arm = 1; arm <= 2; arm++) {
-            bool is_ruled_out = test->kids[arm]->kind == V_BOOL && (test->kids[arm]->number != 0) != holds;
-            if (!is_ruled_out && (takes_empty_for_miss(s, test->kids[0], arm == 1, depth - 1) ||
-                                  takes_empty_for_miss(s, test->kids[arm], holds, depth - 1)))
-                return true;
-        }
-        return false;
-    }
-    Value *subject = test;
-    if (test->kind == V_OPERATION) {
-        if (test->op == OP_NOT)
-            return takes_empty_for_miss(s, test->kids[0], !holds, depth);
-        Value *other = test->kids[test->op == OP_EQUAL];
-        bool is_zero = (other->kind == V_NUMBER && other->number == 0 && !other->label) ||
-                       (other->kind == V_STRING && !*other->name);
-        if (!is_zero || (test->op != OP_EQUAL && test->op != OP_LESS))
-            return false;
-        subject = test->kids[test->op != OP_EQUAL];
-        holds = test->op == OP_EQUAL ? !holds : holds;
-    }
-    bool is_decoded = false;
-    Value *hit = hit_behind(subject, &is_decoded);
-    /* In C and Go a reply is a pointer, which is there even when its text is empty. */
-    bool is_pointer =
-        s->m->language == LANG_C && (subject == hit || (test == subject && subject->kind != V_LENGTH) ||
-                                     (subject->kind == V_FIELD && subject->name == SYM("type")));
-    if (holds || hit->kind != V_HIT || !same_key(hit->event, s->read) || is_pointer ||
-        (s->is_serialized && !is_decoded))
-        return false;
-    s->at = test->at;
-    return true;
-}
-
-void describe_read(Machine *m, const Event *read, Operation *operation)
-{
-    if (read->decoded)
-        describe_shape(m, read->decoded, &operation->shape);
-    const Event *write = read->partner;
-    if (!write)
-        return;
-    const Guard *own = m->guards;
-    m->guards = write->guards;
-    Sym serializer = NULL;
-    decided_payload(m, write->value, &serializer);
-    MissSearch search = {m, read, serializer != NULL, {0}};
-    operation->miss_test = MISS_BY_ABSENCE;
-    for (const Guard *guard = write->guards; guard; guard = guard->outer)
-        if (guard->kind != GUARD_IMPLIED && takes_empty_for_miss(&search, guard->test, guard->holds, 8)) {
-            operation->miss_test = MISS_BY_TRUTH;
-            operation->miss_test_at = guard->at;
-        }
-    Location at = {0};
-    bool caches_every_path = false;
-    EACH(other, m->events)
-        caches_every_path |=
-            *other != write && (*other)->partner == read && !((*other)->value->flags & HAS_SOURCE);
-    if (!caches_every_path && cause_on_path(m, read->guards, true, &at) == CAUSE_NOT_FOUND)
-        operation->uncached_miss = at;
-    m->guards = own;
 }

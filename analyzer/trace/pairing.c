@@ -59,36 +59,51 @@ static void classify(Machine *m, Event *event)
         event->holds = HOLDS_LOCK;
 }
 
-static bool follows_miss(const Event *write)
+const Guard *first_hit_test(const Guard *guards)
 {
-    for (const Guard *guard = write->guards; guard; guard = guard->outer)
-        if (guard->test->flags & HAS_HIT)
-            return true;
-    return false;
+    const Guard *first = NULL;
+    for (const Guard *guard = guards; guard; guard = guard->outer)
+        first = guard->test->flags & HAS_HIT ? guard : first;
+    return first;
 }
 
-void pair_events(Machine *m)
+static bool may_answer(const Event *read, const Event *write)
 {
-    EACH(event, m->events)
-        classify(m, *event);
+    if (read->access != ACCESS_READ || !holds_answers(read) || !same_key(read, write) ||
+        read->command == SYM("TTL") || updates_hit(write->value, read, &(int){SEARCH_BUDGET}))
+        return false;
+    return write->holds != HOLDS_SET ||
+           (read->command != SYM("SISMEMBER") && (write->value->flags & HAS_SOURCE));
+}
+
+static bool is_fill_of(const Event *read, const Event *write)
+{
+    bool is_one_call = read->entry == write->entry;
+    bool is_loaded = (write->value->flags & HAS_SOURCE) || read->fills;
+    return read->served || is_one_call || (is_loaded && first_hit_test(write->guards));
+}
+
+static void pair_writes(Machine *m)
+{
     EACH(each, m->events) {
         Event *write = *each;
-        if (write->access != ACCESS_WRITE || !holds_answers(write) || !write->value)
+        if (write->access != ACCESS_WRITE || !holds_answers(write) || !write->value || write->fills)
             continue;
         for (Event **earlier = each; earlier-- != m->events.items;) {
             Event *read = *earlier;
-            if (read->access != ACCESS_READ || !holds_answers(read) || !same_key(read, write) ||
-                read->command == SYM("TTL") || updates_hit(write->value, read, &(int){SEARCH_BUDGET}))
-                continue;
-            bool is_one_call = read->entry == write->entry;
-            if (write->holds == HOLDS_SET &&
-                (read->command == SYM("SISMEMBER") || !(write->value->flags & HAS_SOURCE)))
-                continue;
-            if (!read->served && !is_one_call && !((write->value->flags & HAS_SOURCE) && follows_miss(write)))
+            if (!may_answer(read, write) || !is_fill_of(read, write))
                 continue;
             read->fills = write->fills = true;
             read->partner = read->partner ? read->partner : write;
             write->partner = write->partner ? write->partner : read;
         }
     }
+}
+
+void pair_events(Machine *m)
+{
+    EACH(event, m->events)
+        classify(m, *event);
+    pair_writes(m);
+    pair_writes(m); /* a marker is known for a fill by the write of the value, which may come after it */
 }

@@ -334,7 +334,13 @@ static void bind_name(Machine *m, const Node *target, Value *value, Binding bind
 /* Go's further results of a call that gave one value: an error, or whether there was a value. */
 static Value *further_result(Machine *m, Value *value, const Node *target)
 {
-    if (target->kind == N_NAME && names(m, target->name, NAMES_ERROR))
+    bool is_error = target->kind == N_NAME && names(m, target->name, NAMES_ERROR);
+    /* A call that takes a context can fail, so what is thrown away is its error. */
+    bool drops_error = (target->kind != N_NAME || target->name == SYM("_")) && value->count > 1 &&
+                       names(m, value_leaf(value->kids[1]), NAMES_CONTEXT);
+    if (value->kind == V_CALL && (is_error || drops_error))
+        PUSH(m->arena, m->failing_calls, value);
+    if (is_error)
         return VALUE(m, V_ERROR, NULL, value);
     return VALUE(m, V_LOSSY, target->kind == N_NAME ? target->name : SYM("result"), value);
 }

@@ -36,20 +36,33 @@ typedef LIST(Traced) TracedList;
 /* demand.c. The names that the next run should follow too. With `for_values` false, only those for keys. */
 SymList further_demands(Machine *m, bool for_values);
 
+/* alternatives.c. The sets of assumptions under which each choice in the values is decided; just the given
+ * guards when there are too many. */
+GuardList alternatives_of(Machine *m, const Guard *guards, Value *const *values, size_t count);
+/* Whether a template shows the value's first kid, or for a text all of them. */
+bool is_transparent(const Value *value);
+/* What stands for an undecided choice as a single hole; NULL when its arms are to be spelled. */
+Value *as_one_hole(Machine *m, Value *choice);
+
+/* checks.c. Under the machine's current guards. */
+bool is_cut_checked(Machine *m, const Value *cut);
+uint32_t length_guard_of(Machine *m, Value *key);
+/* Whether the text was tested against a pattern or a list of allowed values. */
+bool is_vetted(Machine *m, const Value *text);
+/* Whether the stored value depends on all of an input of which the key has only the start. */
+bool loses_input(Machine *m, const Event *write);
+
 /* spell.c */
 typedef struct {
     Template parts;
     Cut cut;
     Value *cut_text;
+    bool cuts_one_part; /* and not the key: that is harmless unless the value needs the rest */
     bool from_scan;
 } Spelled;
 
-/* The sets of assumptions under which each choice in the values is decided; just the event's own guards when
- * there are too many. */
-GuardList alternatives_of(Machine *m, const Guard *guards, Value *const *values, size_t count);
 /* Under the machine's current guards. */
 Spelled spell(Machine *m, Value *value);
-uint32_t length_guard_of(Machine *m, Value *key);
 /* The tenants among the value's parts, and among the arguments that chose it. */
 Template tenants_in(Machine *m, Value *value);
 
@@ -69,13 +82,20 @@ bool assumes_no_tenant(Machine *m);
 
 /* outcome.c */
 void describe_write(Machine *m, const Event *write, Value *ttl, Operation *operation);
-void describe_read(Machine *m, const Event *read, Operation *operation);
 Ttl ttl_of(Machine *m, Value *seconds);
 /* Without what only encodes it. */
 Value *payload_of(Value *value);
+void describe_shape(Machine *m, Value *value, Shape *shape);
 
-/* cause.c. By the current guards up to `end`; with `negated`, had one of them gone the other way. */
-Cause cause_on_path(Machine *m, const Guard *end, bool negated, Location *at);
+/* miss.c */
+void describe_read(Machine *m, const Event *read, Operation *operation);
+
+/* cause.c. By the current guards up to `end`. */
+Cause cause_on_path(Machine *m, const Guard *end, Location *at);
+/* The test at which "not found" left the current path; nowhere when there is none. */
+Location not_found_exit(Machine *m, const Guard *end);
+/* Whether Go code uses the call's value on this path, whatever error came with it. */
+bool error_goes_unchecked(Machine *m, const Value *call);
 
 /* openness.c. Also marks the parts of the key that a caller was to supply. */
 void judge_openness(Machine *m, const Event *event, Traced *traced);
@@ -83,6 +103,8 @@ void judge_openness(Machine *m, const Event *event, Traced *traced);
 /* pairing.c. Sets each event's `partner` and `fills`, and tells locks from values. */
 void pair_events(Machine *m);
 bool same_key(const Event *a, const Event *b);
+/* The outermost of the guards that tests what a cache gave; NULL when none does. */
+const Guard *first_hit_test(const Guard *guards);
 
 /* record.c. The results live in the machine's arena. */
 TracedList record_events(Machine *m, uint64_t trace_identity);

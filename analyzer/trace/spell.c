@@ -1,85 +1,33 @@
-/* Turns a key's value into templates, one for each way that its choices can go. */
+/* Turns a key's value into a template, under the current guards. */
 #include <string.h>
 
+#include "base/words.h"
 #include "trace/reading.h"
 
 /* The most parts in one template; what is left of a longer key is untraced. */
 enum { MAX_PARTS = 400 };
-
-static bool is_transparent(const Value *value)
-{
-    return value->kind == V_TEXT || value->kind == V_ADDED || value->kind == V_SAME ||
-           value->kind == V_FORMAT || value->kind == V_ENCODED || value->kind == V_DIGEST ||
-           value->kind == V_SLICE || value->kind == V_ABSORBED;
-}
-
-/* "The stored generation, or else a new one" is one hole, not two keys. */
-static bool is_stored_choice(const Value *choice)
-{
-    return (choice->kids[0]->flags & HAS_HIT) &&
-           ((choice->kids[1]->flags ^ choice->kids[2]->flags) & HAS_HIT);
-}
-
-static Value *first_open_choice(Machine *m, Value *value, uint32_t *budget)
-{
-    if (!(value->flags & HAS_CHOICE) || !*budget)
-        return NULL;
-    --*budget;
-    value = refined(m, value);
-    if (value->kind == V_CHOICE)
-        return is_stored_choice(value) ? NULL : value;
-    Value *found = NULL;
-    for (uint32_t i = 0; is_transparent(value) && i < (value->kind == V_TEXT ? value->count : 1) && !found;
-         i++)
-        found = first_open_choice(m, value->kids[i], budget);
-    return found;
-}
-
-static bool add_alternatives(Machine *m, GuardList *found, Value *const *values, size_t count, int depth)
-{
-    Value *choice = NULL;
-    uint32_t budget = 4 * MAX_PARTS;
-    for (size_t i = 0; i < count && !choice; i++)
-        choice = values[i] ? first_open_choice(m, values[i], &budget) : NULL;
-    if (!choice) {
-        PUSH(m->arena, *found, m->guards);
-        return found->count <= MAX_ALTERNATIVES;
-    }
-    const Guard *outer = m->guards;
-    for (int holds = 1; holds >= 0; holds--) {
-        m->guards = outer;
-        m->at = choice->kids[0]->at;
-        assume(m, choice->kids[0], holds, GUARD_BRANCH);
-        if (depth > MAX_ALTERNATIVES || !add_alternatives(m, found, values, count, depth + 1))
-            return false;
-    }
-    return true;
-}
-
-GuardList alternatives_of(Machine *m, const Guard *guards, Value *const *values, size_t count)
-{
-    GuardList found = {0};
-    m->guards = guards;
-    if (!add_alternatives(m, &found, values, count, 0)) {
-        found.count = 0;
-        PUSH(m->arena, found, guards);
-    }
-    return found;
-}
+/* The same for the inputs of its digests, so that a long one does not hide the rest of the key. */
+enum { MAX_HIDDEN_PARTS = 2000 };
+enum { UUID_WIDTH = 36 };
 
 typedef struct {
     Machine *m;
     Spelled result;
-    uint32_t parts;
+    uint32_t parts[2]; /* outside digests, and inside them */
     bool in_digest, is_sorted;
 } Speller;
 
 static void spell_into(Speller *s, Template *out, Value *value);
 
+static bool is_full(const Speller *s)
+{
+    return s->parts[s->in_digest] > (s->in_digest ? MAX_HIDDEN_PARTS : MAX_PARTS);
+}
+
 static void add_part(Speller *s, Template *out, Part part)
 {
     Part *last = out->count ? &out->items[out->count - 1] : NULL;
-    s->parts++;
+    s->parts[s->in_digest]++;
     if (part.kind == PART_LITERAL && !sym_length(part.text))
         return;
     if (part.kind != PART_LITERAL || !last || last->kind != PART_LITERAL || last->flags != part.flags) {
@@ -128,14 +76,14 @@ static void add_leaves(Speller *s, Template *out, Value *value)
 {
     value = refined(s->m, value);
     bool is_structure = value->kind > V_TEXT && value->kind <= V_CHOICE;
-    if (value->kind == V_TOUCH || s->parts > MAX_PARTS)
+    if (value->kind == V_TOUCH || is_full(s))
         return;
     if (!is_structure) {
         spell_into(s, out, value);
         add_part(s, out, (Part){.text = SYM(",")});
         return;
     }
-    s->parts++;
+    s->parts[s->in_digest]++;
     for (uint32_t i = value->kind == V_CHOICE; i < (value->kind == V_REPEAT ? 1 : value->count); i++)
         add_leaves(s, out, value->kids[i]);
 }
@@ -215,6 +163,25 @@ static void keep_bytes(Part *part, uint32_t bytes)
     part->max_width = bytes;
 }
 
+static void note_cut(Speller *s, Value *text, uint32_t bytes, Location at, bool checked)
+{
+    if (s->in_digest && checked)
+        return;
+    if (s->result.cut.bytes && !s->result.cut.checked && (checked || s->result.cut.bytes < bytes))
+        return;
+    s->result.cut = (Cut){bytes, {0}, at, checked};
+    s->result.cut_text = text;
+}
+
+static void keep_start(Speller *s, Part *part, Value *whole, uint32_t bytes, Location at)
+{
+    if (part->instability == UNSTABLE_CLOCK && bytes <= strlen("2000-01-01T00:00"))
+        part->instability = STABLE; /* the start of a printed time is a bucket */
+    else if (part->kind == PART_HOLE && part->instability == STABLE && !s->result.cut.bytes)
+        note_cut(s, whole, bytes, at, false);
+    keep_bytes(part, bytes);
+}
+
 static void spell_formatted(Speller *s, Template *out, Value *format)
 {
     Template inner = spelled(s, format->kids[0]);
@@ -237,7 +204,7 @@ static void spell_formatted(Speller *s, Template *out, Value *format)
             part->max_width = strlen("-2147483648");
     }
     if (part && format->limit)
-        keep_bytes(part, format->limit);
+        keep_start(s, part, format->kids[0], format->limit, format->at);
     if (part && format->number > 0) {
         part->min_width = MAX(part->min_width, (uint32_t)format->number);
         /* Padding is there because the writer knows that the value fits it. */
@@ -248,24 +215,14 @@ static void spell_formatted(Speller *s, Template *out, Value *format)
     add_all(s, out, inner);
 }
 
-static bool is_checked(Machine *m, const Value *cut);
-
-static void note_cut(Speller *s, Value *text, uint32_t bytes, Location at, bool checked)
-{
-    if (s->in_digest && checked)
-        return;
-    if (s->result.cut.bytes && !s->result.cut.checked && (checked || s->result.cut.bytes < bytes))
-        return;
-    s->result.cut = (Cut){bytes, {0}, at, checked};
-    s->result.cut_text = text;
-}
-
 static void spell_slice(Speller *s, Template *out, Value *slice)
 {
     Template inner = spelled(s, slice->kids[0]);
     uint32_t kept = (uint32_t)slice->number;
     bool is_one = inner.count == 1 && inner.items->kind != PART_LITERAL;
-    if (is_one && kept)
+    if (is_one && kept && slice->op)
+        keep_start(s, inner.items, slice->kids[0], kept, slice->at);
+    else if (is_one && kept)
         keep_bytes(inner.items, kept);
     else if (kept && slice->op && !s->in_digest)
         note_cut(s, slice->kids[0], kept, slice->at, false);
@@ -313,14 +270,9 @@ static void spell_repeat(Speller *s, Template *out, Value *repeat)
 
 static void spell_choice(Speller *s, Template *out, Value *choice)
 {
-    if (is_stored_choice(choice) || choice->arms > MAX_ARMS) {
-        Value *named = VALUE(s->m, V_OPAQUE, NULL, choice->kids[choice->kids[1]->flags & HAS_HIT ? 1 : 2]);
-        named->label = choice->label;
-        Part hole = hole_for(s->m, named);
-        hole.instability = STABLE;
-        if (hole.kind == PART_HOLE && hole.text == SYM("value"))
-            hole.text = SYM("generation");
-        add_part(s, out, hole);
+    Value *hole = as_one_hole(s->m, choice);
+    if (hole) {
+        add_part(s, out, hole_for(s->m, hole));
         return;
     }
     for (uint32_t arm = 1; arm <= 2; arm++) {
@@ -363,6 +315,12 @@ static void spell_symbol(Speller *s, Template *out, Value *value)
         spell_into(s, out, value->kids[0]);
     } else {
         Part hole = hole_for(m, value);
+        if ((hole.flags & PT_OUTSIDE) && hole.chars == CHARS_ANY && is_vetted(m, value)) {
+            hole.flags &= ~(uint32_t)PT_OUTSIDE;
+            hole.chars = CHARS_TOKEN;
+        }
+        if (hole.kind == PART_HOLE && word_in(word_last(type_name(value)), "uuid"))
+            hole.min_width = hole.max_width = UUID_WIDTH;
         if ((value->flags & IS_UNORDERED) && !s->is_sorted && !(value->flags & IS_OUTSIDE) &&
             m->language != LANG_GO)
             hole.instability = UNSTABLE_ORDER;
@@ -373,7 +331,8 @@ static void spell_symbol(Speller *s, Template *out, Value *value)
 static void spell_into(Speller *s, Template *out, Value *value)
 {
     Machine *m = s->m;
-    if (s->parts++ > MAX_PARTS) {
+    s->parts[s->in_digest]++;
+    if (is_full(s)) {
         if (!out->count || out->items[out->count - 1].kind != PART_UNKNOWN)
             add_part(s, out, hole_for(m, flagged(unknown_value(m), IS_LOST)));
         return;
@@ -455,37 +414,17 @@ static void spell_into(Speller *s, Template *out, Value *value)
         spell_slice(s, out, value);
         break;
     case V_CUT:
-        note_cut(s, value->kids[0], (uint32_t)value->number, value->at, is_checked(m, value));
+        note_cut(s, value->kids[0], (uint32_t)value->number, value->at, is_cut_checked(m, value));
         break;
     default:
         spell_symbol(s, out, value);
     }
 }
 
-static bool is_part_of(const Value *part, const Value *text)
+static bool has_literal(Template text)
 {
-    for (uint32_t i = 0; text->kind == V_TEXT && i < text->count; i++)
-        if (text->kids[i]->id == part->id)
-            return true;
-    return text->id == part->id;
-}
-
-static bool measures(const Value *side, const Value *cut, int depth)
-{
-    if (side->kind == V_LENGTH)
-        return is_part_of(side->kids[0], cut->kids[0]) || side->kids[0]->id == cut->kids[1]->id ||
-               is_part_of(cut, side->kids[0]);
-    for (uint32_t i = 0; i < side->count && depth && (side->kind == V_OPERATION || side->kind == V_CHOICE);
-         i++)
-        if (measures(side->kids[i], cut, depth - 1))
-            return true;
-    return false;
-}
-
-static bool is_checked(Machine *m, const Value *cut)
-{
-    EACH(test, m->measured)
-        if (measures(*test, cut, 4))
+    EACH(part, text)
+        if (part->kind == PART_LITERAL && !(part->flags & PT_CLIENT_PREFIX))
             return true;
     return false;
 }
@@ -493,34 +432,17 @@ static bool is_checked(Machine *m, const Value *cut)
 Spelled spell(Machine *m, Value *value)
 {
     Speller s = {.m = m};
-    s.result.parts = spelled(&s, value);
-    if (s.result.cut.bytes) {
-        Speller again = {.m = m};
-        s.result.cut.before = spelled(&again, s.result.cut_text);
-    }
+    Spelled *key = &s.result;
+    key->parts = spelled(&s, value);
+    if (!key->cut.bytes || !key->parts.count)
+        return *key;
+    key->cut.before = spelled(&(Speller){.m = m}, key->cut_text);
     /* What a cut takes off is still in the key when a digest of the whole follows it. */
-    const Part *last = s.result.parts.count ? &s.result.parts.items[s.result.parts.count - 1] : NULL;
-    if (last && last->kind == PART_DIGEST && s.result.cut.bytes &&
-        s.result.cut.before.count < s.result.parts.count)
-        s.result.cut.checked = true;
-    return s.result;
-}
-
-uint32_t length_guard_of(Machine *m, Value *key)
-{
-    uint32_t longest = 0;
-    for (const Guard *guard = m->guards; guard; guard = guard->outer) {
-        const Value *test = guard->test;
-        if (test->kind != V_OPERATION || test->op != OP_LESS)
-            continue;
-        /* `limit < length` does not hold, or `length < limit` does. */
-        Value *length = test->kids[guard->holds ? 0 : 1];
-        const Value *limit = test->kids[guard->holds ? 1 : 0];
-        if (length->kind == V_LENGTH && limit->kind == V_NUMBER && limit->number > 1 && limit->number < 1e6 &&
-            template_shape(spell(m, length->kids[0]).parts) == template_shape(spell(m, key).parts))
-            longest = (uint32_t)limit->number - guard->holds;
-    }
-    return longest;
+    key->cut.checked |= key->parts.items[key->parts.count - 1].kind == PART_DIGEST &&
+                        key->cut.before.count < key->parts.count;
+    key->cuts_one_part = !key->cut.checked && !has_literal(key->cut.before) && has_literal(key->parts);
+    key->cut.checked |= key->cuts_one_part;
+    return *key;
 }
 
 static void add_tenants(Machine *m, Template *out, Value *value, int depth)
