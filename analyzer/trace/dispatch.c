@@ -36,6 +36,10 @@ static Sym store_word(Machine *m, Sym name)
 static Sym receiver_word(Machine *m, const Call *call)
 {
     const Sym candidates[] = {type_name(call->receiver), receiver_name(call), value_leaf(call->receiver)};
+    /* As in `statRedis = metrics.NewGauge(...)`. */
+    if (call->receiver->kind == V_CALL &&
+        word_in(word_last(call->receiver->name), "int float string bool counter gauge histogram vec"))
+        return NULL;
     Sym found = NULL;
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         Sym word = store_word(m, candidates[i]);
@@ -176,6 +180,16 @@ static Value *call_any_of(Machine *m, FunctionList functions, Call *call)
                      &(Candidates){functions, call});
 }
 
+/* A decorator's inner store is not the decorator again. */
+static bool is_class_running(const Machine *m, const Function *method)
+{
+    for (const Frame *frame = m->frame; frame && method->owner_name; frame = frame->caller)
+        if (frame->function && frame->function->owner_name == method->owner_name &&
+            frame->function->file == method->file)
+            return true;
+    return false;
+}
+
 static Value *call_wrapper_by_name(Machine *m, Call *call, Class *declared, const Function *abstract)
 {
     FunctionList all = knowledge_wrappers_named(m->knowledge, m->language, call->name);
@@ -184,6 +198,7 @@ static Value *call_wrapper_by_name(Machine *m, Call *call, Class *declared, cons
         bool is_reachable =
             (*function)->owner_name || (*function)->name != call->name || m->language == LANG_JS;
         if (fitting.count < MOST_IMPLEMENTATIONS && is_reachable &&
+            !(declared && is_class_running(m, *function)) &&
             (declared && (*function)->owner_name ? implements(m, *function, declared, abstract)
                                                  : is_likely(m, *function, call)))
             PUSH(m->arena, fitting, *function);

@@ -173,12 +173,23 @@ static uint64_t sameness(Arena *arena, const Entry *entry)
         key.count > 1 && key.items->kind == PART_HOLE && word_in(word_last(key.items->text), "prefix");
     const char *text =
         has_prefix ? template_text(arena, (Template){key.items + 1, key.count - 1, 0}) : entry->text;
-    uint64_t identity = hash_mix(path_from(operation, 0), hash_bytes(text, strlen(text)));
+    uint64_t identity = hash_mix(location_identity(operation->site.at), hash_bytes(text, strlen(text)));
     const char *field = template_text(arena, operation->field);
     identity = hash_mix(hash_mix(identity, operation->access), hash_bytes(field, strlen(field)));
     EACH(outcome, operation->outcomes)
         identity = hash_mix(identity, outcome->cause);
     return hash_mix(identity, operation->tenant_absent) | 1;
+}
+
+/* Layers that each branch multiply the paths to a client. One that only recombines known steps adds nothing.
+ */
+static bool shows_new_step(Arena *arena, Map *seen, const Entry *entry)
+{
+    uint64_t identity = sameness(arena, entry);
+    bool is_new = map_add(arena, seen, identity);
+    EACH(step, entry->traced->operation.via)
+        is_new |= map_add(arena, seen, hash_mix(identity, location_identity(step->at)) | 1);
+    return is_new;
 }
 
 OperationList owned_operations(Arena *arena, RootList roots)
@@ -196,7 +207,7 @@ OperationList owned_operations(Arena *arena, RootList roots)
     OperationList operations = {0};
     Map seen = {0};
     EACH(entry, entries) {
-        if (!map_add(&scratch, &seen, sameness(&scratch, entry)))
+        if (!shows_new_step(&scratch, &seen, entry))
             continue;
         Operation *operation = NEW(arena, Operation);
         *operation = operation_copy(arena, &entry->traced->operation);

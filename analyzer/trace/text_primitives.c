@@ -233,11 +233,25 @@ Value *primitive_digest(Machine *m, Call *call)
                     ARG(2)->kind == V_NUMBER ? MAX(0, MIN(ARG(2)->number, 4096)) : 0);
 }
 
+/* Code that takes any protobuf message takes those with maps too. */
+static bool may_hold_map(Machine *m, Value *message)
+{
+    const Class *class_ = class_of(m, message, true);
+    for (uint32_t i = 0; class_ && i < class_->members.count; i++)
+        if (class_->members.items[i].type && class_->members.items[i].type->kind == T_MAP)
+            return true;
+    return !class_ && message->type && message->type->name == SYM("Message");
+}
+
 Value *primitive_serialize(Machine *m, Call *call)
 {
     Value *sorted = named_argument(call, SYM("sorted"));
     bool sorts = sorted && truth_of(m, test_of(m, sorted)) != NO;
-    return flagged(VALUE(m, V_SERIAL, text_argument(m, call, 0), ARG(1)), sorts ? IS_SORTED : 0);
+    Sym format = text_argument(m, call, 0);
+    Value *value = ARG(1);
+    if (format == SYM("protobuf") && !sorts && is_symbolic(value) && may_hold_map(m, value))
+        value = flagged(value_copy(m, value), IS_UNORDERED);
+    return flagged(VALUE(m, V_SERIAL, format, value), sorts ? IS_SORTED : 0);
 }
 
 Value *primitive_parse(Machine *m, Call *call)
