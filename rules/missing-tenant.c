@@ -11,6 +11,15 @@ static const Input *tenant_input(const Operation *operation)
     return NULL;
 }
 
+/* A fresh random token names one entry, so nothing shows that another tenant can come to it. */
+static bool has_random_part(Template key)
+{
+    EACH(part, key)
+        if (part->instability == UNSTABLE_RANDOM || has_random_part(part->inner))
+            return true;
+    return false;
+}
+
 static const char *scoped_key(Check *check, const Operation *operation, const char *tenant)
 {
     const char *prefix = check->settings->tenant.prefix;
@@ -68,7 +77,8 @@ void judge_missing_tenant(Check *check, const Operation *operation)
         is_untraced(key))
         return;
     /* A job names its tenant inside a queue that all share. */
-    const Input *input = operation->holds == HOLDS_QUEUE ? NULL : tenant_input(operation);
+    const Input *input =
+        operation->holds == HOLDS_QUEUE || has_random_part(key) ? NULL : tenant_input(operation);
     if (template_find(key, PT_TENANT))
         judge_prefix(check, operation);
     else if (input)

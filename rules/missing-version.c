@@ -6,8 +6,15 @@ static bool is_encoded(const Operation *operation)
     return operation->shape.serializer || operation->shape.fields.count;
 }
 
+static bool ends_in(Check *check, const Operation *operation, const char *words)
+{
+    return word_in(word_last(key_outline(check->arena, operation->key).text), words);
+}
+
 static bool stores_shape(Check *check, const Operation *write)
 {
+    if (ends_in(check, write, "lock mutex"))
+        return false;
     Content content = write_content(write);
     if (content == CONTENT_LIST || content == CONTENT_RECORD)
         return holds_value(write) || (write->holds == HOLDS_SET && is_encoded(write));
@@ -19,9 +26,9 @@ static bool stores_shape(Check *check, const Operation *write)
         if ((*other)->holds == HOLDS_COUNTER)
             return false;
     /* Where the value says nothing of itself, the key's last word may. */
-    return is_encoded(write) || !word_in(word_last(key_outline(check->arena, write->key).text),
-                                         "count counter total lock mutex flag id token nonce otp timestamp "
-                                         "heartbeat generation version");
+    return is_encoded(write) || !ends_in(check, write,
+                                         "count counter total flag id token nonce otp timestamp heartbeat "
+                                         "generation version enabled disabled pause paused seen at");
 }
 
 void judge_missing_version(Check *check, const Operation *operation)

@@ -191,6 +191,8 @@ static void depend_on_call(Walk *w, Value *call)
     /* What is kept of a started job is its handle, so that it is not started twice. */
     if (word_in(verb, "enqueue delay"))
         return;
+    if (call->op && word_in(word_last(value_leaf(call->kids[0])), "tracer logger"))
+        return;
     if (call->op)
         depend_on_receiver(w, call->kids[0], call->at);
     else if (!(call->kids[0]->flags & IS_INPUT))
@@ -311,10 +313,8 @@ static InputList tenants_among(Machine *m, InputList inputs)
     return tenants;
 }
 
-Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, Value *also)
+static Uncovered walk_write(Machine *m, const Event *keyed, const Event *write, Value *also)
 {
-    if (is_given_digest(m, keyed))
-        return (Uncovered){0};
     Walk w = {.m = m, .key = key_content_of(m, keyed)};
     hold_spelling_guards(&w.key, write);
     if (also)
@@ -323,7 +323,37 @@ Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, V
     const Value *payload = refined(m, payload_of(write->value));
     w.updates_entry = payload->flags & HAS_HIT;
     depend(&w, write->value, (Use){write->path.items[0].at, AS_IS | AS_WHOLE});
-    return is_write_through(write) ? (Uncovered){.sure = tenants_among(m, w.found.sure)} : w.found;
+    return w.found;
+}
+
+/* Whether a source's answer chose this spelling of the key. The value may hang on the same answer, asked for
+ * again, so nothing shows that this spelling ever meets the inputs that the others hold. */
+static bool is_spelled_by_source(const Machine *m, const Event *write)
+{
+    for (const Guard *guard = m->guards; guard && guard != write->guards; guard = guard->outer)
+        if ((guard->test->flags & HAS_SOURCE) && !(guard->test->flags & HAS_HIT))
+            return true;
+    return false;
+}
+
+Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, Value *also)
+{
+    if (is_given_digest(m, keyed))
+        return (Uncovered){0};
+    Uncovered found = walk_write(m, keyed, write, also);
+    if (is_write_through(write))
+        return (Uncovered){.sure = tenants_among(m, found.sure)};
+    if (keyed != write || !is_spelled_by_source(m, write))
+        return found;
+    const Guard *spelling = m->guards;
+    m->guards = write->guards;
+    Uncovered in_all = walk_write(m, keyed, write, also);
+    m->guards = spelling;
+    InputList sure = tenants_among(m, found.sure);
+    EACH(input, in_all.sure)
+        if (!input->tenant)
+            PUSH(m->arena, sure, *input);
+    return (Uncovered){sure, in_all.doubtful};
 }
 
 static bool is_mentioned(const Function *function, Sym name)

@@ -61,11 +61,18 @@ static void hold_tested(KeyContent *key, Value *subject)
         hold(key, subject);
 }
 
+static bool is_flag(Machine *m, const Value *value)
+{
+    return value->type && value->type->kind != T_UNKNOWN && value->type->kind != T_INTEGER
+               ? value->type->kind == T_BOOL
+               : names(m, value_leaf(value), NAMES_FLAG) && !names(m, value_leaf(value), NAMES_QUANTITY);
+}
+
 /* Whether being true may be all that there is to know of it. */
 static bool may_be_flag(Machine *m, const Value *value)
 {
     TypeKind kind = value->type ? value->type->kind : T_UNKNOWN;
-    if (kind == T_BOOL || names(m, value_leaf(value), NAMES_FLAG))
+    if (is_flag(m, value))
         return true;
     return (kind == T_UNKNOWN || kind == T_INTEGER) && !is_text(value) && !value->tenant &&
            value->kind != V_LENGTH && !meaning(m, value_leaf(value)).subject &&
@@ -208,12 +215,13 @@ KeyContent key_content_of(Machine *m, const Event *keyed)
 }
 
 /* Whether the guard leaves its input one value, and so none to confuse it with. */
-static bool fixes_input(const Guard *guard)
+static bool fixes_input(Machine *m, const Guard *guard)
 {
     const Value *test = guard->test;
     if (test->kind == V_OPERATION)
         return test->op == OP_LESS || (test->op == OP_EQUAL && guard->holds);
-    return !guard->holds && test->kind != V_CHOICE && test->kind != V_CALL && test->kind != V_LOSSY;
+    return (!guard->holds || is_flag(m, test)) && test->kind != V_CHOICE && test->kind != V_CALL &&
+           test->kind != V_LOSSY;
 }
 
 static void hold_guard(KeyContent *key, const Guard *guard)
@@ -273,7 +281,7 @@ void hold_write(KeyContent *key, const Event *write)
 {
     enum { INDEX_DEPTH = 3 };
     for (const Guard *guard = write->guards; guard; guard = guard->outer) {
-        if (fixes_input(guard))
+        if (fixes_input(key->m, guard))
             hold_guard(key, guard);
         hold_checked(key, guard->test, &(int){SEARCH_BUDGET});
     }

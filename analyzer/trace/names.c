@@ -17,8 +17,9 @@ static const char ID_KINDS[] = "external public unique hashed schema";
 /* May follow a tenant's or a subject's word without making it something else. */
 static const char STILL_ITSELF[] = "ids str string of or ctx context request req header current "
                                    "null default throw fail param arg no number scope obj ref";
-static const char FLAG_STARTS[] = "is has can should was are allow allows include includes with show only "
-                                  "num count total max min multi";
+static const char FLAG_STARTS[] =
+    "is has can must should was are allow allows include includes with show only "
+    "num count total max min multi";
 
 /* A name has the trait when its last word is in the list. */
 static const struct {
@@ -44,7 +45,8 @@ static const struct {
                     "dsn dir"},
     {NAMES_MECHANICS,
      "seconds secs ms millis duration retries retry attempts len cap capacity n out dst dest "
-     "buf buffer result err error errp verbose debug fresh reload default fallback now "
+     "buf buffer result err error errp verbose debug fresh reload default fallback now concurrency "
+     "parallelism "
      "outlen buflen bufsize"},
     {NAMES_LOADER, "fn func function callback cb loader fetcher fetch load compute builder resolver producer "
                    "creator supplier closure callable next getter generator thunk f"},
@@ -211,6 +213,8 @@ static uint32_t traits_by_shape(const Words *words, const char *name)
         traits |= NAMES_CHECK;
     if (word_in(first, "shard partition plan tier") && words->count > 1 && word_in(words->items[1], "of for"))
         traits |= NAMES_TRAIT;
+    if (words->count > 1 && word_in(first, "on") && !word_in(last, "date day behalf of hand sale hold"))
+        traits |= NAMES_LOADER;
     if (word_in(first, "get current active") || name_has_word(name, "current from context"))
         traits |= NAMES_GETTER;
     return traits;

@@ -50,6 +50,9 @@ static bool is_data_despite_name(Machine *m, Value *value, bool as_data)
     const Value *root = path_root(value);
     if (root->kind != V_INPUT || root->op != FROM_PARAMETER)
         return false;
+    /* Go leaves a type out only for `opts ...Option`. */
+    if (m->language == LANG_GO && value == root && !value->type)
+        return false;
     Ambiguity ambiguity = ambiguity_of(value_leaf(value));
     if (ambiguity != EITHER)
         return ambiguity == LIKELY_DATA;
@@ -154,7 +157,7 @@ static bool holds_by_name(const KeyContent *key, const Path *path)
         if (path->root->op == FROM_PARAMETER && names_id_of(held_name, path->root->name) &&
             !is_bag(key->m, path->root) && !path->tenant)
             return true;
-        if (are_two_names(key->m, path->input, *held))
+        if (are_two_names(key->m, path->input, *held) || value_name(*held) == value_name(path->input))
             return true;
         if (is_request_property && held_name == name && path_root(*held)->op == FROM_REQUEST &&
             (path->part == REQUEST_OTHER || !((*held)->flags & IS_OUTSIDE)))
