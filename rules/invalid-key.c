@@ -64,14 +64,21 @@ static uint64_t longest(Check *check, const Operation *operation)
     return prefix + (limit && (own.unbounded || own.known > limit) ? limit : own.known);
 }
 
+/* Where the store is a setting, a guard at memcached's own limit shows that the code is meant for it. */
+static bool guards_for_memcached(const Operation *operation)
+{
+    return operation->backend == SYM("cache") &&
+           (operation->length_guard == MAX_KEY_BYTES || operation->length_guard == MAX_KEY_BYTES - 1);
+}
+
 void judge_invalid_key(Check *check, const Operation *operation)
 {
-    if (operation->backend != SYM("memcached"))
+    if (operation->backend != SYM("memcached") && !guards_for_memcached(operation))
         return;
     const Part *text = find_sent(operation->key, has_forbidden_text);
     if (!text && operation->language == LANG_PYTHON)
         text = find_sent(operation->key, is_spaced_structure);
-    const Part *outside = find_sent(operation->key, is_raw_outside_text);
+    const Part *outside = operation->backend == SYM("memcached") ? find_sent(operation->key, is_raw_outside_text) : NULL;
     uint64_t bytes = longest(check, operation);
     Finding *finding = NULL;
     if (text) {

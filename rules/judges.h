@@ -15,6 +15,7 @@ void judge_truncated_key(Check *check, const Operation *operation);
 void judge_invalid_key(Check *check, const Operation *operation);
 void judge_format_injection(Check *check, const Operation *operation);
 void judge_key_mismatch(Check *check, const Operation *operation);
+void run_key_mismatch(Check *check);
 void run_stale_version(Check *check);
 void judge_raw_client(Check *check, const Operation *operation);
 void judge_keys_command(Check *check, const Operation *operation);

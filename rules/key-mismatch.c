@@ -14,7 +14,7 @@ static void report_mismatch(Check *check, const Operation *stray, const Operatio
                          TEXT(check, "the key of this %s %s", ACCESS_NAMES[stray->access], difference));
     add_step(check, finding, write->built, "the entry's key is built here");
     add_step(check, finding, write->site.at,
-             TEXT(check, "the entry is stored at %s", printed_key(check, write->key)));
+             TEXT(check, "the entry is at %s", printed_key(check, write->key)));
     finding->consequence = stray->access == ACCESS_READ ? "it never finds the entry"
                                                         : "it never reaches the entry, which stays as it was";
     finding->help = TEXT(check, "%s, from one function that both call",
@@ -120,4 +120,13 @@ void judge_key_mismatch(Check *check, const Operation *operation)
         report_mismatch(check, operation, write, "is not hashed as the entry's is");
     else if ((write = write_behind_wildcard(check, spelling, operation)))
         report_mismatch(check, operation, write, "has a `*`, which only SCAN takes for a wildcard");
+}
+
+void run_key_mismatch(Check *check)
+{
+    EACH(operation, check->trace->operations) {
+        const Operation *prefixed = prefixed_sibling(check->arena, check->trace->operations, *operation);
+        if (prefixed)
+            report_mismatch(check, *operation, prefixed, "lacks the prefix");
+    }
 }

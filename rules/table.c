@@ -26,7 +26,7 @@ const Rule RULES[] = {
     {"format-injection", LEVEL_ERROR, "Variable text is used as a hiredis format",
      .judge = judge_format_injection, .judges_call = true},
     {"key-mismatch", LEVEL_ERROR, "One family's operations spell its key differently",
-     .judge = judge_key_mismatch},
+     .judge = judge_key_mismatch, .run = run_key_mismatch},
     {"stale-version", LEVEL_ERROR, "The stored shape changed and the key's version did not",
      .run = run_stale_version},
     {"raw-client", LEVEL_ERROR, "A client call goes around the project's wrappers", .judge = judge_raw_client,

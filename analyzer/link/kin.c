@@ -286,3 +286,35 @@ Kinship kinship_of(Arena *arena, const Spelling *stray, const Spelling *written)
         (int)relation + (4 * (evidence.names + evidence.same_file + evidence.together + same_holes)),
         DIFFERENCES[relation] ? DIFFERENCES[relation] : difference_in_parts(arena, stray, written)};
 }
+
+static bool in_one_class(const Operation *a, const Operation *b)
+{
+    const char *first = a->site.function;
+    const char *method = strstr(first, "::");
+    return a->site.at.file == b->site.at.file &&
+           (operations_together(a, b) || (method && !strncmp(first, b->site.function, (size_t)(method - first) + 2)));
+}
+
+const Operation *prefixed_sibling(Arena *arena, OperationList all, const Operation *bare)
+{
+    if (!bare->listed_only || (bare->access != ACCESS_DELETE && bare->access != ACCESS_EXPIRE))
+        return NULL;
+    Template own = key_without_client_prefix(arena, bare->key);
+    if (own.count != 1 || own.items->kind != PART_HOLE || name_has_word(own.items->text, "key keys pattern"))
+        return NULL;
+    const Operation *prefixed = NULL;
+    EACH(item, all) {
+        const Operation *other = *item;
+        if (other == bare || !in_one_class(bare, other) || other->store != bare->store)
+            continue;
+        Template key = key_without_client_prefix(arena, other->key);
+        if (!key.count || key.count > 2 || key.items[key.count - 1].text != own.items->text)
+            continue;
+        bool uses_entry = other->access == ACCESS_READ || other->access == ACCESS_WRITE;
+        if (key.count == 1 ? uses_entry : other->access == bare->access && operations_together(bare, other))
+            return NULL;
+        if (key.count == 2 && uses_entry && (!prefixed || other->access == ACCESS_WRITE))
+            prefixed = other;
+    }
+    return prefixed;
+}

@@ -11,6 +11,10 @@ typedef struct {
 /* Whether a spelling that reaches no entry was meant to be `written`. */
 Kinship kinship_of(Arena *arena, const Spelling *stray, const Spelling *written);
 
+/* For a delete or an expiry that has no caller and is given a bare name, such as `self.name`: an operation of
+ * its class that puts a prefix before that name, when all but deletes do. NULL otherwise. */
+const Operation *prefixed_sibling(Arena *arena, OperationList all, const Operation *bare);
+
 /* What the write stores when all goes well. */
 Content write_content(const Operation *write);
 /* True only on evidence: two writes of which little is known may well store the same thing. */

@@ -57,10 +57,24 @@ static bool holds_value(const Value *whole, const Value *value, int depth)
     return whole->id == value->id;
 }
 
+static bool equals_constant(const Value *test, const Value *text)
+{
+    return test->kind == V_OPERATION && test->op == OP_EQUAL && test->kids[0]->id == text->id &&
+           test->kids[1]->kind == V_STRING && *test->kids[1]->name;
+}
+
+/* As in `sort == "new" or sort == "top"`. */
+static bool is_among_constants(const Value *choice, const Value *text)
+{
+    return equals_constant(choice->kids[0], text) && choice->kids[1]->kind == V_BOOL;
+}
+
 static bool vets(const Value *test, const Value *text, int depth)
 {
-    if (test->kind == V_OPERATION && test->op == OP_IN)
+    if (test->kind == V_LOSSY && test->name == SYM("in"))
         return test->kids[0]->id == text->id && !(test->kids[1]->flags & HAS_INPUT);
+    if (test->kind == V_CHOICE && is_among_constants(test, text))
+        return true;
     if ((test->kind == V_CALL || test->kind == V_LOSSY) && test->name)
         return name_has_word(test->name, "match matches fullmatch test valid validate ctype numeric isalnum "
                                          "isalpha isdigit isdecimal isidentifier includes array") &&
@@ -75,10 +89,7 @@ static bool vets(const Value *test, const Value *text, int depth)
 bool is_vetted(Machine *m, const Value *text)
 {
     for (const Guard *guard = m->guards; guard; guard = guard->outer) {
-        const Value *test = guard->test;
-        bool is_one_constant = guard->holds && test->kind == V_OPERATION && test->op == OP_EQUAL &&
-                               test->kids[0]->id == text->id && test->kids[1]->kind == V_STRING;
-        if (is_one_constant || vets(test, text, TEST_DEPTH))
+        if ((guard->holds && equals_constant(guard->test, text)) || vets(guard->test, text, TEST_DEPTH))
             return true;
     }
     return false;

@@ -67,7 +67,8 @@ static bool is_named_as_scalar(Machine *m, Value *value)
         return true;
     if (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY))
         return !word_in(word_last(leaf), "ids page");
-    return word_in(word_last(leaf), "code otp nonce secret status timestamp url version");
+    return word_in(word_last(leaf), "code otp nonce secret status timestamp url version origin reason subject "
+                                    "partition cursor name at time date ip locale role");
 }
 
 static bool is_scalar(Machine *m, Value *value)
