@@ -37,6 +37,8 @@ typedef struct {
     uint32_t start, end;
 } Span;
 
+typedef LIST(Span) SpanList;
+
 /* `file` is NULL for nowhere. */
 typedef struct {
     SourceFile *file;

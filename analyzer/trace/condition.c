@@ -55,6 +55,8 @@ Value *test_of(Machine *m, Value *value)
     case V_NUMBER:
         return bool_value(m, value->number != 0);
     case V_STRING:
+        if (m->language == LANG_PHP && value->name == SYM("0"))
+            return bool_value(m, false);
         return bool_value(m, sym_length(value->name) || m->language == LANG_C);
     case V_TEXT:
         for (uint32_t i = 0; i < value->count; i++)

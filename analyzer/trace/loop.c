@@ -289,6 +289,9 @@ static Value *ranged(Machine *m, Value *value)
 void execute_each(Machine *m, const Node *node)
 {
     Value *collection = ranged(m, evaluate(m, node->kids[0]));
+    if (is_doubted(m, node->kids[0]) && !is_symbolic(contents(m, collection)) &&
+        !contents(m, collection)->count)
+        collection = unknown_value(m);
     const Value *inside = contents(m, collection);
     if (inside->kind != V_LIST || (inside->flags & HAS_SYMBOL))
         forget_counters(m, node->kids[3]);

@@ -198,8 +198,9 @@ struct Machine {
     Scope *scope;
     Location at;
     const Guard *guards;
-    ChangeList trail; /* what each assignment replaced */
-    bool dead;        /* the current path has left */
+    ChangeList trail;      /* what each assignment replaced */
+    bool dead;             /* the current path has left */
+    bool doubts_constants; /* the root's own tests go both ways, whatever they fold to */
     uint32_t departures, stamp, detours, unrolled, repeating, depth, import_depth, steps, sources;
     uint64_t serial;
 
@@ -213,8 +214,12 @@ struct Machine {
     AliasList aliases;
 
     Map units, memo, slots, served;
+    Map reached; /* the root's own calls */
     Value *null, *absent, *bools[2], *request;
 };
+
+/* unreached.c. Whether the value of a test or of a loop's collection is to be taken as unknown. */
+bool is_doubted(Machine *m, const Node *source);
 
 /* flow.c */
 Cell *cell_new(Machine *m, Value *value);

@@ -25,6 +25,7 @@ static void start(Machine *m, Worker *worker, const Function *root, SymList dema
                    .settings = config_settings(program_config(worker->program), root->file->path),
                    .language = root->file->language,
                    .root = root,
+                   .doubts_constants = worker->doubts_constants,
                    .demanded = NEW(&worker->run, Map),
                    .at = {root->file, root->name_span}};
     EACH(name, demanded)
@@ -279,6 +280,42 @@ static void run_rounds(Machine *m, Worker *worker, Root *root, Class *class_)
     }
 }
 
+static bool starts_in(const Traced *traced, SpanList calls)
+{
+    Span site = traced->operation.site.at.span;
+    EACH(call, calls)
+        if (site.start >= call->start && site.start < call->end)
+            return true;
+    return false;
+}
+
+/* With `only`, keeps just the operations of those calls. */
+static void keep_operations(Machine *m, Worker *worker, Root *root, Class *class_, const SpanList *only)
+{
+    const Function *function = root->function;
+    m->steps = 0;
+    uint64_t identity = hash_mix(location_identity((Location){function->file, function->span}),
+                                 class_ && class_->name ? sym_hash(class_->name) : 0);
+    TracedList traced = record_events(m, identity);
+    EACH(each, traced) {
+        each->operation.listed_only = (function->flags & FN_BROKEN) != 0;
+        if (!only || starts_in(each, *only))
+            PUSH(&worker->results, root->traced, traced_copy(&worker->results, each));
+    }
+}
+
+static void trace_unreached(Machine *m, Worker *worker, Root *root)
+{
+    SpanList calls = unreached_cache_calls(m, &worker->demands);
+    if (!calls.count)
+        return;
+    worker->doubts_constants = true;
+    run_rounds(m, worker, root, NULL);
+    worker->doubts_constants = false;
+    if (m->steps < MAX_STEPS)
+        keep_operations(m, worker, root, NULL, &calls);
+}
+
 static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_)
 {
     const Function *function = root->function;
@@ -287,17 +324,10 @@ static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_)
         root->problem = sym_printf("tracing it takes more than %d steps, or nests more than %d deep",
                                    MAX_STEPS, MAX_EVALUATION_DEPTH);
         root->problem_span = function->name_span;
-        root->is_suspected |= m->events.count > 0;
+        root->is_suspected = (root->is_suspected && root->is_firm) || m->events.count > 0;
         return;
     }
-    m->steps = 0;
-    uint64_t identity = hash_mix(location_identity((Location){function->file, function->span}),
-                                 class_ && class_->name ? sym_hash(class_->name) : 0);
-    TracedList traced = record_events(m, identity);
-    EACH(each, traced) {
-        each->operation.listed_only = (function->flags & FN_BROKEN) != 0;
-        PUSH(&worker->results, root->traced, traced_copy(&worker->results, each));
-    }
+    keep_operations(m, worker, root, class_, NULL);
     EACH(alias, m->aliases)
         PUSH(&worker->results, root->aliases, *alias);
 }
@@ -308,6 +338,7 @@ void trace_root(Worker *worker, Root *root)
     *root = (Root){.function = function,
                    .runs = root->runs,
                    .is_suspected = root->is_suspected,
+                   .is_firm = root->is_firm,
                    .suspects = root->suspects};
     if (!program_body(worker->program, function))
         return;
@@ -327,6 +358,8 @@ void trace_root(Worker *worker, Root *root)
             if (x->guesses < WHOLE)
                 dprintf(2, "OPEN %s %s g=%u via=%u %s\n", function->file->path, function->name, x->guesses,
                         x->operation.via.count, template_text(&worker->run, x->operation.key)); // DEBUG
+    if (!root->problem)
+        trace_unreached(&machine, worker, root);
     Class *owner = root->traced.count ? owner_of(&machine, function) : NULL;
     ClassList subclasses = owner ? overriding_subclasses(&machine, owner, &worker->demands) : (ClassList){0};
     EACH(subclass, subclasses)

@@ -14,6 +14,7 @@ typedef struct {
     Function *function; /* a unit's `top`, or one with no parent */
     bool runs;          /* false for a top level that is only probed */
     bool is_suspected;  /* its text looks like cache code */
+    bool is_firm;       /* and by more than the word `cache` */
     SymList suspects;   /* for a top level: names that may be bearers */
 
     TracedList traced;
@@ -29,10 +30,14 @@ typedef struct {
     Knowledge *knowledge;
     Arena results, demands, run;
     Memory memory;
+    bool doubts_constants;
 } Worker;
 
 void trace_root(Worker *worker, Root *root);
 void worker_free(Worker *worker);
+
+/* unreached.c. Those in the root's own body that the finished run did not come to. */
+SpanList unreached_cache_calls(Machine *m, Arena *arena);
 
 /* subclasses.c. Those that override a member which the finished run used for its keys or values. */
 ClassList overriding_subclasses(Machine *m, Class *class_, Arena *arena);

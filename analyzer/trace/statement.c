@@ -331,6 +331,8 @@ Value *evaluate_statement(Machine *m, const Node *node)
         Value *condition = evaluate(m, node->kids[0]);
         if (!m->frame->row)
             m->at.span = node->kids[0]->span;
+        if (is_doubted(m, node->kids[0]) && truth_of(m, test_of(m, condition)) != MAYBE)
+            condition = unknown_value(m);
         if (!m->dead)
             branch_on(m, condition, execute_arm, (void *)node);
         break;

@@ -457,6 +457,7 @@ static void add_candidate(Survey *s, Function *function, Evidence evidence)
         may_be_getter || program_exhaustive(s->worker->program))
         PUSH(&s->worker->results, s->focus->candidates,
              (Candidate){function, is_suspected(evidence),
+                         evidence.telling || evidence.strong || s->is_strong,
                          evidence.fresh || (may_be_getter && s->has_fresh_bearer && !evidence.call)});
 }
 

@@ -13,7 +13,7 @@ enum {
 
 typedef struct {
     Function *function;
-    bool is_suspected, is_fresh;
+    bool is_suspected, is_firm, is_fresh;
 } Candidate;
 
 /* A file that tracing has reason to look at. */

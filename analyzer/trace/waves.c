@@ -332,6 +332,7 @@ static void schedule_roots(Tracer *t, const Focus *focus)
         Root *root = schedule(t, candidate->function, candidate->is_fresh);
         root->runs = true;
         root->is_suspected = candidate->is_suspected;
+        root->is_firm = candidate->is_firm;
     }
     if (focus->suspects.count)
         schedule(t, program_unit(t->program, focus->file)->top, true)->suspects = focus->suspects;

@@ -138,3 +138,12 @@ def look_alike(settings: dict, user_id):
     cache = {}
     cache.get(f"no:{user_id}")
     settings.get(f"no:{user_id}")
+
+
+ENABLED = False
+
+
+def behind_a_switch(user_id):
+    if not ENABLED:
+        return
+    r.delete(f"switched:{user_id}")  # //= delete switched:{user_id}

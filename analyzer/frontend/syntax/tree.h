@@ -25,8 +25,6 @@ typedef struct {
 } Problem;
 
 typedef LIST(Problem) ProblemList;
-typedef LIST(Span) SpanList;
-
 /* The parser reads `text` in place of the source's `span`. Spans in the tree still refer to the source. */
 typedef struct {
     Span span;
