@@ -185,13 +185,20 @@ static void depend_on_receiver(Walk *w, Value *receiver, Location at)
     }
 }
 
+/* A span or a logger, or a context that carries one, changes no answer. */
+static bool is_telemetry(const Value *call)
+{
+    const Value *callee = call->kids[0];
+    return name_has_word(callee->kind == V_EXTERNAL ? callee->name : value_leaf(callee), "tracer logger");
+}
+
 static void depend_on_call(Walk *w, Value *call)
 {
     Word verb = word_first(call->name);
     /* What is kept of a started job is its handle, so that it is not started twice. */
     if (word_in(verb, "enqueue delay"))
         return;
-    if (call->op && word_in(word_last(value_leaf(call->kids[0])), "tracer logger"))
+    if (is_telemetry(call))
         return;
     if (call->op)
         depend_on_receiver(w, call->kids[0], call->at);
