@@ -373,7 +373,7 @@ Value *evaluate_call(Machine *m, const Node *node, bool discarded)
                    .discarded = discarded,
                    .is_new = node->flags & NF_NEW,
                    .is_not_awaited = node->flags & NF_NOT_AWAITED};
-    if (m->frame->function == m->root)
+    if (in_root_code(m))
         map_add(m->arena, &m->reached, KEY_OF(node));
     Value *result = dispatch(m, node, call);
     return m->frame->row ? result : typed(m, result, node->type, m->frame->unit);

@@ -218,7 +218,9 @@ struct Machine {
     Value *null, *absent, *bools[2], *request;
 };
 
-/* unreached.c. Whether the value of a test or of a loop's collection is to be taken as unknown. */
+/* unreached.c. True in the root's closures too. */
+bool in_root_code(const Machine *m);
+/* Whether the value of a test or of a loop's collection is to be taken as unknown. */
 bool is_doubted(Machine *m, const Node *source);
 
 /* flow.c */

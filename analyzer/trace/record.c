@@ -74,7 +74,8 @@ static void add_inputs(const Recorder *r, Traced *traced)
         Value *tests = event->fills ? choosing_tests(m, event) : NULL;
         m->guards = guards;
         Uncovered found = uncovered_inputs(m, event, event, tests);
-        bool is_loaded = event->fills && !(payload_of(event->value)->flags & IS_INPUT);
+        bool is_loaded =
+            event->fills && (payload_of(event->value)->flags & (IS_INPUT | IS_CALLED)) != IS_INPUT;
         traced->operation.inputs = is_loaded ? found.sure : only_tenants(m, found.sure);
         traced->doubtful = is_loaded ? found.doubtful : (InputList){0};
     } else if (event->access == ACCESS_READ && event->served && !event->fills &&

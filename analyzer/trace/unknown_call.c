@@ -150,6 +150,9 @@ Value *touched(Machine *m, Value *old, void *context)
     Value *call = context;
     if (old->kind == V_MAP && (old->flags & HAS_HIT))
         old = map_of(m, (ValueList){0});
+    /* An empty list is handed over to be filled. */
+    if (old->kind == V_LIST && !old->count && m->language != LANG_C)
+        return with_more(m, old, VALUE(m, V_SPREAD, NULL, left_by(m, call)));
     if (old->kind == V_LIST || old->kind == V_MAP)
         return with_more(m, old, VALUE(m, V_TOUCH, NULL, call));
     if (old->kind <= V_NUMBER || (old->kind == V_STRING && !sym_length(old->name)) || (old->flags & HAS_HIT))

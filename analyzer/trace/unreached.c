@@ -19,6 +19,8 @@ static bool looks_like_cache_call(Machine *m, const Node *call)
 
 static void gather(Machine *m, const Node *node, Arena *arena, SpanList *found)
 {
+    if (node && node->kind == N_FUNCTION && node->function->parent)
+        node = node->function->body;
     if (!node || node->kind == N_FUNCTION || node->kind == N_CLASS || node->kind == N_NUMBER ||
         node->kind == N_BOOL)
         return;
@@ -36,8 +38,12 @@ SpanList unreached_cache_calls(Machine *m, Arena *arena)
     return found;
 }
 
+bool in_root_code(const Machine *m)
+{
+    return !m->frame->row && m->frame->function && outermost(m->frame->function) == m->root;
+}
+
 bool is_doubted(Machine *m, const Node *source)
 {
-    return m->doubts_constants && m->frame->function == m->root && !m->frame->row && source->kind != N_BOOL &&
-           source->kind != N_NUMBER;
+    return m->doubts_constants && in_root_code(m) && source->kind != N_BOOL && source->kind != N_NUMBER;
 }
