@@ -471,6 +471,8 @@ Value *each_spelling(Machine *m, Value *text, Action *action, void *context);
 Value *call_primitive(Machine *m, Sym name, Call *call);
 /* A Redis client's method whose name is not known. */
 Value *run_unnamed_command(Machine *m, Value *verb, Call *call);
+/* NULL unless the call is of a C project's own malloc or strdup, as `palloc` and `xstrdup` are. */
+Value *call_own_allocator(Machine *m, const Call *call);
 /* NULL unless the call prints a format into a buffer or a new string. */
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared);
 Site site_in(const Function *function, Location at);

@@ -1,6 +1,7 @@
 /* The primitives that make text, and C's buffers. */
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/words.h"
 #include "trace/primitives.h"
@@ -409,4 +410,25 @@ Value *call_own_printf(Machine *m, const Call *call, bool is_declared)
         return is_declared && !call->discarded ? text : NULL;
     Value *size = position == 2 && is_number(ARG(1)) ? ARG(1) : NULL;
     return write_to(m, place, text, size, appends ? unknown_value(m) : NULL);
+}
+
+static bool ends_in(Sym name, const char *ending)
+{
+    size_t length = strlen(name);
+    length -= length && name[length - 1] == '0';
+    return length >= strlen(ending) && !strncasecmp(name + length - strlen(ending), ending, strlen(ending));
+}
+
+/* Following one would only find its pool's free list. */
+Value *call_own_allocator(Machine *m, const Call *call)
+{
+    const Type *type = call->type;
+    if (m->language != LANG_C || !type || !call->name || !call->arguments.count)
+        return NULL;
+    bool gives_memory = type->kind == T_UNKNOWN && (type->flags & TF_POINTER) && !type->reference;
+    if (gives_memory && ends_in(call->name, "alloc") && !ends_in(call->name, "realloc"))
+        return buffer_new(m, 0);
+    if (type->kind != T_TEXT || !ends_in(call->name, "strdup"))
+        return NULL;
+    return frozen(m, ARG(call->arguments.count - 1));
 }

@@ -272,6 +272,8 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
     if (only_reports(m, callee, call))
         return unknown_value(m);
     Value *result = as_printf(m, callee, call);
+    if (!result)
+        result = call_own_allocator(m, call);
     if (result)
         return result;
     result = accessed_field(m, call);

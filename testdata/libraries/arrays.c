@@ -64,3 +64,13 @@ void after_a_branch(redisContext *c, const char **argv, unsigned at, int in_tran
     argv[at++] = "x";
     redisCommandArgv(c, 2, &argv[at - 2], NULL); //= delete x
 }
+
+void *pool_alloc(void *pool, size_t size);
+char *pool_strdup(void *pool, const char *text);
+
+void own_allocators(redisContext *c, void *pool, int id)
+{
+    char *key = pool_alloc(pool, 32);
+    sprintf(key, "pooled:%d", id);
+    redisCommand(c, "GET %s", pool_strdup(pool, key)); //= read pooled:{id}
+}
