@@ -12,5 +12,5 @@
     X(call) X(apply) X(bind) X(rescue) X(raise) X(parameters) X(variable) X(varargs) X(arguments) X(route) \
     X(make) X(is) X(given) X(nonzero) X(contains) X(attribute) X(name_of) X(class_of) X(module_of) \
     X(project) X(import) X(instance) X(setting) X(environment) X(request) X(ambient) X(stash) X(stashed) \
-    X(unstable) X(opaque) X(absorb) X(error_of) X(failed) X(missing) X(ignore)
+    X(unstable) X(opaque) X(absorb) X(error_of) X(failed) X(missing) X(ignore) X(print)
 /* clang-format on */

@@ -218,6 +218,9 @@ struct Machine {
     Value *null, *absent, *bools[2], *request;
 };
 
+/* source_primitives.c. Does nothing unless PHP's output is being buffered. */
+void add_to_output(Machine *m, Value *printed);
+
 /* unreached.c. True in the root's closures too. */
 bool in_root_code(const Machine *m);
 /* Whether the value of a test or of a loop's collection is to be taken as unknown. */

@@ -113,6 +113,22 @@ Value *primitive_stash(Machine *m, Call *call)
     return unknown_value(m);
 }
 
+void add_to_output(Machine *m, Value *printed)
+{
+    Cell *output = map_find(&m->slots, KEY_OF(SYM("<output>")));
+    if (output && !is_absent(output->value))
+        cell_set(m, output, VALUE(m, V_OPAQUE, NULL, output->value, printed));
+}
+
+Value *primitive_print(Machine *m, Call *call)
+{
+    EACH(each, call->arguments) {
+        serve(m, each->value);
+        add_to_output(m, each->value);
+    }
+    return null_value(m);
+}
+
 Value *primitive_stashed(Machine *m, Call *call)
 {
     Value *state = flagged(input_new(m, FROM_AMBIENT, slot_name(ARG(0))), IS_SLOT);

@@ -1,6 +1,7 @@
 /* A call whose body is out of sight. Its result depends on its arguments, it runs the closures that it is
  * given, and it may change what it can reach. */
 #include <ctype.h>
+#include <string.h>
 
 #include "base/words.h"
 #include "trace/machine.h"
@@ -201,6 +202,16 @@ static bool is_passed_by_reference(const Node *node)
                                 : type->kind == T_INTEGER || type->kind == T_FLOAT || type->kind == T_BOOL;
 }
 
+/* As in `curl_setopt($handle, ...)` after `$handle = curl_init()`. */
+static bool is_handle_of(const Call *call, const Value *value)
+{
+    while (value->kind == V_ABSORBED)
+        value = value->kids[0];
+    size_t family = strcspn(call->name, "_") + 1;
+    return call->discarded && !call->receiver && value->kind == V_CALL &&
+           !strncmp(call->name, value->name, family);
+}
+
 static bool may_change(Machine *m, const Call *call, const Argument *each)
 {
     const Value *value = each->value;
@@ -212,7 +223,7 @@ static bool may_change(Machine *m, const Call *call, const Argument *each)
     if (m->language == LANG_C)
         return (is_writable || (!call->type && value->kind == V_OBJECT)) &&
                ((value->flags & HAS_OBJECT) || ((value->flags & HAS_SOURCE) && !is_text(value)));
-    return value->kind == V_POINTER ||
+    return (m->language == LANG_PHP && is_handle_of(call, value)) || value->kind == V_POINTER ||
            (value->kind == V_OBJECT && (call->discarded || m->language == LANG_GO) &&
             contents(m, (Value *)value)->count == 0);
 }
@@ -305,5 +316,7 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
         result->class_ = callee->kind == V_EXTERNAL || callee->kind == V_LAZY ? callee : NULL;
     flagged(result, pending ? IS_PENDING : 0);
     apply_effects(m, call, result, pending);
+    if (call->discarded && m->language == LANG_PHP)
+        add_to_output(m, result);
     return with_callbacks(m, call, result);
 }

@@ -3,6 +3,7 @@ package shapes
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"strings"
 	"sync"
 
@@ -71,3 +72,9 @@ func lazily(ctx context.Context, userID int64) {
 }
 
 func lookAlike(cache *sync.Map) { cache.Delete("no") }
+
+func queried(ctx context.Context, rdb *redis.Client, color string) {
+	query := url.Values{}
+	query.Set("color", color)
+	rdb.Del(ctx, "q:"+query.Encode()) //= delete q:{query(color)}
+}

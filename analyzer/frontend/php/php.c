@@ -72,6 +72,7 @@ static const HandlerRow handlers[] = {
     {"exit_statement", lower_throw},
     {"try_statement", php_try},
     {"unset_statement", php_unset},
+    {"echo_statement", php_echo},
     {"global_declaration", php_global},
     {"function_static_declaration", lower_flat_block},
     {"static_variable_declaration", php_static_variable},

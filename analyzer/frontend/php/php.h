@@ -67,7 +67,7 @@ Handler php_array, php_destructuring, php_subscript, php_member, php_static_prop
 
 /* statements.c */
 Handler php_program, php_expression_statement, php_if, php_switch, php_case, php_while, php_for, php_foreach,
-    php_continue, php_try, php_jump_target, php_unset, php_global, php_static_variable;
+    php_continue, php_try, php_jump_target, php_unset, php_echo, php_global, php_static_variable;
 
 /* functions.c */
 Handler php_function_definition, php_closure, php_body;

@@ -166,6 +166,14 @@ Node *php_unset(Lowerer *l, const Syntax *node)
     return flat_block(l, node->span, statements);
 }
 
+Node *php_echo(Lowerer *l, const Syntax *node)
+{
+    NodeList call = {0};
+    PUSH(&l->scratch, call, node_named(l->arena, N_NAME, node->span, SYM("echo")));
+    lower_into(l, &call, node);
+    return node_from_list(l, N_CALL, node->span, call);
+}
+
 Node *php_global(Lowerer *l, const Syntax *node)
 {
     NodeList statements = {0};
