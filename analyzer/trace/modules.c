@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "trace/machine.h"
 
 /* How many re-exports are followed. */
@@ -154,7 +155,7 @@ Value *module_member(Machine *m, Value *module, Sym name)
 {
     if (module->kind == V_EXTERNAL && name == SYM("default") && m->language == LANG_JS)
         return module;
-    bool ends_in_dot = m->language == LANG_PYTHON && module->name[sym_length(module->name) - 1] == '.';
+    bool ends_in_dot = m->language == LANG_PYTHON && !strcmp(path_extension(module->name), ".");
     Sym path = sym_printf("%s%s%s", module->name, ends_in_dot ? "" : ".", name);
     if (has_row(m, path))
         return external(m, path);

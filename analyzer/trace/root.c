@@ -1,6 +1,5 @@
 #include "trace/root.h"
 
-#include <stdio.h> // DEBUG
 #include <string.h>
 
 #include "base/bytes.h"
@@ -349,15 +348,6 @@ void trace_root(Worker *worker, Root *root)
     arena_reset(&worker->demands);
     Machine machine;
     trace_as(&machine, worker, root, NULL);
-    if (getenv("KD"))
-        dprintf(2, "ROOT %u %s %s ev=%u tr=%u dem=%u\n",
-                machine.steps + machine.serial ? (unsigned)machine.serial : 0, function->file->path,
-                function->name, machine.events.count, root->traced.count, machine.demanded->count); // DEBUG
-    if (getenv("KD"))
-        EACH(x, root->traced)
-            if (x->guesses < WHOLE)
-                dprintf(2, "OPEN %s %s g=%u via=%u %s\n", function->file->path, function->name, x->guesses,
-                        x->operation.via.count, template_text(&worker->run, x->operation.key)); // DEBUG
     if (!root->problem)
         trace_unreached(&machine, worker, root);
     Class *owner = root->traced.count ? owner_of(&machine, function) : NULL;

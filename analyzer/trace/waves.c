@@ -1,9 +1,7 @@
 /* Traces a project in waves. The first starts from the files that name a cache. What each wave finds to be a
  * wrapper, or to hold a client, is a lead: the next wave traces the functions that mention it. */
 #include <ctype.h>
-#include <stdio.h> // DEBUG
 #include <string.h>
-#include <time.h> // DEBUG
 
 #include "base/hash.h"
 #include "base/parallel.h"
@@ -122,9 +120,6 @@ static bool follow(Tracer *t, Lead lead)
 {
     bool common = is_common(t, &lead);
     FileList files = files_reached(t, &lead, common);
-    if (getenv("KD"))
-        dprintf(2, "LEAD %u %s %s common=%d guess=%d flags=%d\n", files.count, lead.name, lead.from->path,
-                common, lead.is_guess, (int)lead.flags); // DEBUG
     if (lead.is_guess && files.count > MOST_GUESSED_FILES)
         return false;
     knowledge_add_lead(&t->knowledge, lead.from, lead.name, common ? LEAD_COMMON : LEAD_RARE);
@@ -276,39 +271,16 @@ static void learn(Tracer *t, const Root *root)
                              WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false, NULL});
 }
 
-static double cpu(void)
-{
-    struct timespec n;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &n);
-    return n.tv_sec * 1e3 + n.tv_nsec / 1e6;
-} // DEBUG
 static void survey_one(void *context, size_t index, unsigned worker)
 {
     Tracer *t = context;
-    double a = cpu(); // DEBUG
     survey(&t->workers[worker], &t->known_words[worker], t->due_focuses.items[index]);
-    if (getenv("KT"))
-        dprintf(2, "S %.2f %s %u\n", cpu() - a, t->due_focuses.items[index]->file->path,
-                t->due_focuses.items[index]->candidates.count); // DEBUG
 }
 
 static void trace_one(void *context, size_t index, unsigned worker)
 {
     Tracer *t = context;
-    Root *r = t->due_roots.items[index];
-    double a = cpu();
-    program_body(t->program, r->function);
-    double b = cpu(); // DEBUG
     trace_root(&t->workers[worker], t->due_roots.items[index]);
-    if (getenv("KT"))
-        dprintf(2, "R %.2f %.2f %s-%s %s %s\n", cpu() - a, b - a,
-                r->function == r->function->unit->top ? (r->runs ? "top" : "probe")
-                : r->is_suspected                     ? "susp"
-                                                      : "other",
-                r->traced.count    ? "ops"
-                : r->bearers.count ? "bearer"
-                                   : "none",
-                r->function->file->path, r->function->name); // DEBUG
 }
 
 static Root *schedule(Tracer *t, Function *function, bool again)
