@@ -211,12 +211,12 @@ static void depend_on_call(Walk *w, Value *call)
         depend(w, call->kids[i], (Use){call->at, AS_WHOLE | (is_query ? IN_QUERY : 0)});
 }
 
-/* A loader that gives nothing unless a test passes only checks for permission. */
+/* A loader that gives nothing unless a test passes only checks for permission, unless it searches. */
 static bool is_mere_permission(const Value *choice)
 {
     for (uint32_t arm = 1; arm <= 2; arm++)
         if (choice->kids[arm]->kind == V_NULL && !is_absent(choice->kids[arm]) &&
-            (choice->kids[3 - arm]->flags & HAS_SOURCE))
+            (choice->kids[3 - arm]->flags & HAS_SOURCE) && choice->kids[3 - arm]->kind != V_ELEMENT)
             return true;
     return false;
 }

@@ -113,10 +113,16 @@ Value *primitive_stash(Machine *m, Call *call)
     return unknown_value(m);
 }
 
-void add_to_output(Machine *m, Value *printed)
+static Cell *output_cell(const Machine *m)
 {
     Cell *output = map_find(&m->slots, KEY_OF(SYM("<output>")));
-    if (output && !is_absent(output->value))
+    return output && !is_absent(output->value) ? output : NULL;
+}
+
+void add_to_output(Machine *m, Value *printed)
+{
+    Cell *output = output_cell(m);
+    if (output)
         cell_set(m, output, VALUE(m, V_OPAQUE, NULL, output->value, printed));
 }
 
@@ -126,7 +132,8 @@ Value *primitive_print(Machine *m, Call *call)
         serve(m, each->value);
         add_to_output(m, each->value);
     }
-    return null_value(m);
+    const Cell *output = output_cell(m);
+    return output ? output->value : unknown_value(m);
 }
 
 Value *primitive_stashed(Machine *m, Call *call)

@@ -171,7 +171,7 @@ static Node *lower_field_items(Walker *w, Span span, CursorList items, CXType ty
         CursorList parts = designation_of(w, *item);
         if (parts.count) {
             Node *pair = lower_designated(w, *item, parts);
-            for (uint32_t i = 0; pair->kids[0] && i < fields.count; i++)
+            for (uint32_t i = 0; pair->kids[0] && fields.items && i < fields.count; i++)
                 position = cx_name(fields.items[i]) == pair->kids[0]->name ? i + 1 : position;
             PUSH(&w->scratch, pairs, pair);
             continue;
