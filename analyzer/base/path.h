@@ -9,7 +9,7 @@
  * `path` stands alone. The current folder is "". */
 char *path_join(Arena *arena, const char *folder, const char *path);
 /* All but the last part: "" for "a", and "/" for "/a". */
-char *path_folder(Arena *arena, const char *path);
+char *path_folder(Arena *arena, const char *path) __attribute__((returns_nonnull));
 const char *path_name(const char *path);
 /* From the last dot of the name, or "". */
 const char *path_extension(const char *path);

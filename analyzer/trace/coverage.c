@@ -180,7 +180,7 @@ static void depend_on_receiver(Walk *w, Value *receiver, Location at)
             depend_on_input(w, chosen, use);
     } else if (receiver->kind == V_ABSORBED && (bare(receiver)->flags & IS_INPUT)) {
         depend(w, receiver->kids[1], use);
-    } else if (receiver->kind != V_MAP || !receiver->class_) {
+    } else if (receiver->kind != V_MAP || !receiver->class_ || (receiver->flags & IS_UPDATED)) {
         depend(w, receiver, use);
     }
 }
