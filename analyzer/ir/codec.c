@@ -129,6 +129,7 @@ static void put_class(Writer *writer, const Class *class_)
         put_node(writer, member->initial);
         put_span(writer, member->span);
         put_number(writer, member->flags);
+        put_symbol(writer, member->tag);
     }
     put_functions(writer, class_->methods);
 }
@@ -431,6 +432,7 @@ static Class *get_class(Reader *reader)
         member.initial = get_node(reader);
         member.span = get_span(reader);
         member.flags = get_at_most(reader, UINT32_MAX);
+        member.tag = get_symbol(reader);
         PUSH(&reader->unit->arena, class_->members, member);
     }
     class_->methods = get_functions(reader);

@@ -221,6 +221,7 @@ typedef struct {
     const Node *initial;
     Span span;
     uint32_t flags;
+    Sym tag; /* Go's, as written; may be NULL */
 } Member;
 
 enum {

@@ -71,13 +71,26 @@ static SymList function_subjects(Arena *arena, const Operation *operation)
     return subjects.count ? subjects : subjects_of(arena, operation->site.function);
 }
 
+/* What the last telling name in the loader's path is about: `team` for `prisma.team.findMany`. */
+static SymList loader_subjects(Arena *arena, Sym loader)
+{
+    SymList last = {0};
+    for (const char *name = loader; name && *name; name += *name != 0) {
+        size_t length = strcspn(name, ".:");
+        SymList own = subjects_of(arena, arena_strndup(arena, name, length));
+        last = own.count ? own : last;
+        name += length;
+    }
+    return last;
+}
+
 /* Two read-through functions that are about different things, and load them from different places. */
 static bool fills_differ(Arena *arena, const Operation *a, const Operation *b)
 {
     if (!a->fills || !b->fills || !disjoint(function_subjects(arena, a), function_subjects(arena, b)))
         return false;
-    SymList first = subjects_of(arena, a->shape.loader);
-    SymList second = subjects_of(arena, b->shape.loader);
+    SymList first = loader_subjects(arena, a->shape.loader);
+    SymList second = loader_subjects(arena, b->shape.loader);
     if (first.count && second.count)
         return !stems_overlap(first, second);
     return a->key_identity != b->key_identity && a->ttl.kind == TTL_SECONDS && b->ttl.kind == TTL_SECONDS &&
@@ -292,7 +305,8 @@ static bool in_one_class(const Operation *a, const Operation *b)
     const char *first = a->site.function;
     const char *method = strstr(first, "::");
     return a->site.at.file == b->site.at.file &&
-           (operations_together(a, b) || (method && !strncmp(first, b->site.function, (size_t)(method - first) + 2)));
+           (operations_together(a, b) ||
+            (method && !strncmp(first, b->site.function, (size_t)(method - first) + 2)));
 }
 
 const Operation *prefixed_sibling(Arena *arena, OperationList all, const Operation *bare)
@@ -300,7 +314,13 @@ const Operation *prefixed_sibling(Arena *arena, OperationList all, const Operati
     if (!bare->listed_only || (bare->access != ACCESS_DELETE && bare->access != ACCESS_EXPIRE))
         return NULL;
     Template own = key_without_client_prefix(arena, bare->key);
-    if (own.count != 1 || own.items->kind != PART_HOLE || name_has_word(own.items->text, "key keys pattern"))
+    if (own.count != 1 || own.items->kind != PART_HOLE)
+        return NULL;
+    /* A `key` may be meant to be whole, unless the method is the plain counterpart of `get` and `set`. */
+    const char *method = strrchr(bare->site.function, ':');
+    bool is_counterpart =
+        method && word_in((Word){method + 1, strlen(method + 1)}, "del delete remove forget");
+    if (name_has_word(own.items->text, "key keys pattern") && !is_counterpart)
         return NULL;
     const Operation *prefixed = NULL;
     EACH(item, all) {

@@ -193,7 +193,9 @@ static Value *call_closure(Machine *m, Value *callee, Call *call)
                                                            only_throws(body) && body->kids[0]->kind != N_IF);
     bool is_partial =
         (function->flags & FN_BROKEN) && !knowledge_wrapper(m->knowledge, function) && function != m->root;
-    Value *result = body && !is_abstract && !is_partial ? invoke(m, &closure, call) : NULL;
+    Value *result = body ? call_own_digest(m, function, body, call) : NULL;
+    if (!result && body && !is_abstract && !is_partial)
+        result = invoke(m, &closure, call);
     if (!result) {
         call->receiver = closure.self && closure.self->kind != V_CLASS ? closure.self : NULL;
         result = call_unknown(m, callee, call, !followed);

@@ -66,7 +66,17 @@ static bool is_status(Value *value)
 
 static bool counts_rows(Value *value)
 {
-    return value->kind == V_LENGTH || name_has_word(value_leaf(value), "found exists count rows ntuples");
+    return value->kind == V_LENGTH || name_has_word(value_leaf(value), "found exists count rows") ||
+           name_has_word(name_of(value), "count rows ntuples qntuples");
+}
+
+/* PHP's own functions give false for a failure, and never for "no such row". */
+static Cause cause_of_nothing(const Value *value)
+{
+    bool fails =
+        value->kind == V_CALL && (value->name == SYM("curl_exec") || value->name == SYM("mysqli_query") ||
+                                  value->name == SYM("pg_query") || value->name == SYM("file_get_contents"));
+    return fails ? CAUSE_FAILURE : CAUSE_NOT_FOUND;
 }
 
 static Sym compared_name(Value *value)
@@ -88,7 +98,8 @@ static Cause cause_of_equality(Machine *m, Value *subject, Value *other, bool ho
     bool is_nothing = other->kind <= V_NUMBER && other->number == 0 && !other->label;
     if (is_error(m, subject))
         return when(is_nothing && !holds, CAUSE_FAILURE);
-    return when(is_nothing && holds && (other->kind != V_NUMBER || counts_rows(subject)), CAUSE_NOT_FOUND);
+    return when(is_nothing && holds && (other->kind != V_NUMBER || counts_rows(subject)),
+                cause_of_nothing(subject));
 }
 
 static bool is_http_bound(const Value *value)
@@ -96,12 +107,14 @@ static bool is_http_bound(const Value *value)
     return value->kind == V_NUMBER && value->number >= HTTP_SUCCESS_END && value->number <= HTTP_END;
 }
 
-static Cause cause_of_less(Value *left, Value *right, bool holds)
+static Cause cause_of_less(Machine *m, Value *left, Value *right, bool holds)
 {
     if (is_zero(right) && left->kind != V_LENGTH)
         return when(holds, CAUSE_FAILURE);
     if (is_zero(left) && counts_rows(right))
         return when(!holds, CAUSE_NOT_FOUND);
+    if (is_zero(left) && m->language == LANG_C && right->kind == V_CALL && is_status(right))
+        return when(!holds, CAUSE_FAILURE); /* `rc <= 0` */
     if (right->kind == V_NUMBER && right->number == 1 && counts_rows(left))
         return when(holds, CAUSE_NOT_FOUND);
     if (is_http_bound(right) && is_status(left))
@@ -118,7 +131,7 @@ static bool stands_for_row(Machine *m, Value *value)
     if (names(m, name, NAMES_FLAG | NAMES_CHECK))
         return name_has_word(name, "exists");
     if (m->language == LANG_C && is_number(value))
-        return name_has_word(value_leaf(value), "found exists");
+        return counts_rows(value);
     return value->kind != V_FIELD || name_has_word(name, "length rows count found exists");
 }
 
@@ -132,7 +145,7 @@ static Cause cause_of_truth(Machine *m, Value *value, bool holds)
     bool asks_response = value->kind == V_FIELD || (value->kind == V_CALL && value->count == 1);
     if (asks_response && names(m, name, NAMES_SUCCESS))
         return when(!holds, CAUSE_FAILURE);
-    return when(!holds && stands_for_row(m, value), CAUSE_NOT_FOUND);
+    return when(!holds && stands_for_row(m, value), cause_of_nothing(value));
 }
 
 static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth);
@@ -167,7 +180,7 @@ static Cause cause_of_test(Machine *m, Value *test, bool holds, int depth)
     if (is_operation(test, OP_EQUAL) || is_operation(test, OP_INSTANCE_OF))
         return cause_of_equality(m, test->kids[0], test->kids[1], holds);
     if (is_operation(test, OP_LESS))
-        return cause_of_less(test->kids[0], test->kids[1], holds);
+        return cause_of_less(m, test->kids[0], test->kids[1], holds);
     return cause_of_truth(m, test, holds);
 }
 

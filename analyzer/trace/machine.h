@@ -478,6 +478,8 @@ Value *run_unnamed_command(Machine *m, Value *verb, Call *call);
 Value *call_own_allocator(Machine *m, const Call *call);
 /* NULL unless the call prints a format into a buffer or a new string. */
 Value *call_own_printf(Machine *m, const Call *call, bool is_declared);
+/* own_digest.c. NULL unless the function's body works out a digest by hand. */
+Value *call_own_digest(Machine *m, const Function *function, const Node *body, const Call *call);
 Site site_in(const Function *function, Location at);
 /* Marks the reads behind the value as having their hits used. */
 void serve(Machine *m, Value *value);

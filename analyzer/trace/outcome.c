@@ -67,8 +67,9 @@ static bool is_named_as_scalar(Machine *m, Value *value)
         return true;
     if (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY))
         return !word_in(word_last(leaf), "ids page");
-    return word_in(word_last(leaf), "code otp nonce secret status timestamp url version origin reason subject "
-                                    "partition cursor name at time date ip locale role");
+    return word_in(word_last(leaf),
+                   "code otp nonce secret status timestamp url version origin reason subject "
+                   "partition cursor name at time date ip locale role");
 }
 
 static bool is_scalar(Machine *m, Value *value)
@@ -106,7 +107,7 @@ static Sym chain_start(const Value *call)
     const Value *callee = call->kids[0];
     if (call->op || callee->count)
         return value_name(callee);
-    if (callee->kind != V_EXTERNAL || !strstr(callee->name, "::"))
+    if (callee->kind != V_EXTERNAL && callee->kind != V_LAZY)
         return call->name;
     const char *namespace_end = strrchr(callee->name, '\\');
     return namespace_end ? sym(namespace_end + 1) : callee->name;
@@ -128,44 +129,10 @@ static Sym loader_of(const Value *value, int depth)
     return NULL;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const Sym *)a, *(const Sym *)b);
-}
-
-static Sym member_text(const Member *member)
-{
-    static const char *const kinds[] = {"",     "bool", "int",    "float",   "text",
-                                        "list", "map",  "record", "function"};
-    const Type *type = member->type;
-    if (!type || (!type->name && type->kind == T_UNKNOWN))
-        return member->name;
-    Sym text = sym_printf("%s: %s", member->name, type->name ? type->name : kinds[type->kind]);
-    return type->length ? sym_printf("%s[%u]", text, type->length) : text;
-}
-
-void describe_shape(Machine *m, Value *value, Shape *shape)
-{
-    if (value->kind == V_LIST && value->count)
-        value = any_item(m, value);
-    while (value->kind == V_ABSORBED && !value->class_)
-        value = value->kids[0];
-    const Class *class_ = class_of(m, value, true);
-    shape->type = *type_name(value) && value->class_ ? type_name(value) : NULL;
-    for (uint32_t i = 0; class_ && i < class_->members.count; i++)
-        if (!(class_->members.items[i].flags & MF_STATIC))
-            PUSH(m->arena, shape->fields, member_text(&class_->members.items[i]));
-    for (uint32_t i = 0; value->kind == V_MAP && !(class_ && class_->members.count) && i < value->count; i++)
-        if (value->kids[i]->kind == V_PAIR && value->kids[i]->kids[0]->kind == V_STRING)
-            PUSH(m->arena, shape->fields, value->kids[i]->kids[0]->name);
-    if (m->language != LANG_C || shape->serializer)
-        SORT(shape->fields, by_text);
-}
-
 /* The empty value that a query gives when it finds nothing, as far as its form tells; else 0. */
 static uint8_t nothing_from_query(Machine *m, Value *value)
 {
-    if (!(value->flags & HAS_SOURCE) || truth_of(m, test_of(m, value)) == YES)
+    if (!(value->flags & HAS_SYMBOL) || truth_of(m, test_of(m, value)) == YES)
         return 0;
     for (uint32_t i = 0; value->kind == V_LIST && i < value->count; i++)
         if (is_plain_item(value->kids[i]))

@@ -85,6 +85,8 @@ void describe_write(Machine *m, const Event *write, Value *ttl, Operation *opera
 Ttl ttl_of(Machine *m, Value *seconds);
 /* Without what only encodes it. */
 Value *payload_of(Value *value);
+
+/* shape.c. Sets the type and the fields. */
 void describe_shape(Machine *m, Value *value, Shape *shape);
 
 /* miss.c */

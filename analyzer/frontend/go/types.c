@@ -108,10 +108,11 @@ static void add_fields(Lowerer *l, Class *class_, const Syntax *fields)
 {
     EACH_CHILD(field, fields) {
         Type *type = go_type(l, syntax_field(field, "type"));
+        Sym tag = syntax_field(field, "tag") ? syntax_text(l, syntax_field(field, "tag")) : NULL;
         EACH_CHILD(name, field)
             if (syntax_in_field(name, "name"))
                 PUSH(l->arena, class_->members,
-                     (Member){.name = syntax_text(l, name), .type = type, .span = name->span});
+                     (Member){.name = syntax_text(l, name), .type = type, .span = name->span, .tag = tag});
         if (syntax_field(field, "name") || !type || !type->name)
             continue;
         if (syntax_child(field, "*"))

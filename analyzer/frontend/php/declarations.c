@@ -50,7 +50,7 @@ static void add_properties(Lowerer *l, const Syntax *node)
         if (!name || !syntax_is(element, "property_element"))
             continue;
         Node *initial = lower_optional(l, syntax_field(element, "default_value"));
-        add_member(l, (Member){name, type, initial, element->span, flags});
+        add_member(l, (Member){name, type, initial, element->span, flags, NULL});
         if (syntax_is(element->next, "property_hook_list"))
             php_add_hooks(l, element->next, name);
     }
@@ -72,7 +72,7 @@ static void add_case(Lowerer *l, const Syntax *node)
                       value ? named_pair(l, SYM("value"), lower(l, value)) : NULL};
     Node *object = node_new(l->arena, N_RECORD, node->span, value ? 2 : 1, fields);
     object->type = php_class_type(l, php_class_named(l, name->span, SYM("self")));
-    add_member(l, (Member){syntax_text(l, name), object->type, object, node->span, MF_STATIC});
+    add_member(l, (Member){syntax_text(l, name), object->type, object, node->span, MF_STATIC, NULL});
 }
 
 /* `@property Redis $redis` types a member that `__get` supplies. */

@@ -156,7 +156,8 @@ static void add_member(Lowerer *l, const Syntax *name, Node *initial, const Type
 {
     Sym text = syntax_text(l, name);
     name_definition(initial, text, name->span);
-    PUSH(l->arena, l->owner->members, (Member){text, type, initial, name->span, is_static ? MF_STATIC : 0});
+    PUSH(l->arena, l->owner->members,
+         (Member){text, type, initial, name->span, is_static ? MF_STATIC : 0, NULL});
     if (initial)
         add_class_name(l, text);
 }
