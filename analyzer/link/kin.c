@@ -108,7 +108,8 @@ bool writes_differ(Arena *arena, const Operation *a, const Operation *b)
         return false;
     if ((stores_number(a) && stores_document(b)) || (stores_number(b) && stores_document(a)))
         return true;
-    if (a->shape.type && a->shape.type == b->shape.type)
+    bool update_one_record = !a->fills && !b->fills && a->shape.loader && a->shape.loader == b->shape.loader;
+    if (update_one_record || (a->shape.type && a->shape.type == b->shape.type))
         return false;
     Content first = write_content(a);
     Content second = write_content(b);

@@ -80,7 +80,10 @@ static bool is_fill_of(const Event *read, const Event *write)
 {
     bool is_one_call = read->entry == write->entry;
     bool is_loaded = (write->value->flags & HAS_SOURCE) || read->fills;
-    return read->served || is_one_call || (is_loaded && first_hit_test(write->guards));
+    bool is_after_miss = first_hit_test(write->guards) != NULL;
+    /* A record of what was handed in, with no test for a miss, replaces whatever was there. */
+    bool replaces = !is_loaded && !is_after_miss && payload_of(write->value)->kind == V_MAP;
+    return is_one_call || (read->served && !replaces) || (is_loaded && is_after_miss);
 }
 
 static void pair_writes(Machine *m)

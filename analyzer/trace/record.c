@@ -71,6 +71,10 @@ static void add_inputs(const Recorder *r, Traced *traced)
     if (fill) {
         traced->operation.inputs = only_tenants(m, uncovered_inputs(m, event, fill, NULL).sure);
     } else if (event->access == ACCESS_WRITE && event->value && !is_lock(event)) {
+        /* A shared set or queue may list tenants; it only leaks what was loaded for one. */
+        bool is_collection = event->holds == HOLDS_SET || event->holds == HOLDS_QUEUE;
+        if (is_collection && !event->fills && !(event->value->flags & HAS_SOURCE))
+            return;
         Value *tests = event->fills ? choosing_tests(m, event) : NULL;
         m->guards = guards;
         Uncovered found = uncovered_inputs(m, event, event, tests);

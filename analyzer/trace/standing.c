@@ -198,6 +198,10 @@ static bool is_machinery(Machine *m, const Path *path, bool as_data)
 {
     Value *input = path->input;
     Sym name = value_leaf(input);
+    /* As in `prisma.organizationUser`. */
+    const Value *owner = owner_on_path(input);
+    if (owner && word_in(word_last(value_leaf(owner)), "prisma db database models tables"))
+        return true;
     if (path->subject && path->named == input && !names(m, name, NAMES_SERVICE | NAMES_MECHANICS))
         return false;
     if (is_handle(m, input) || (path->is_under_service && !path->subject))

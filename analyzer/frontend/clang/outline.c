@@ -109,6 +109,10 @@ static void open_arm(Scan *scan, const Token *hash, const Token *last, Arm *prev
         arm->is_dead |= term->positive && arm->terms.count == 1 &&
                         (name_has_word(term->macro, "debug trace notdef notyet unused") ||
                          name_has_phrase(term->macro, "not used"));
+    /* What only a binding or documentation generator reads is not C. */
+    EACH(term, arm->terms)
+        arm->is_dead |=
+            term->positive && !strstr(arm->condition, "||") && name_has_word(term->macro, "swig doxygen");
     EACH(term, arm->terms)
         if (term->positive && names_cache_feature(scan, term->macro))
             arm->content = HOLDS_CACHE_WORD;

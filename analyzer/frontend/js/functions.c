@@ -81,7 +81,7 @@ static void define(Lowerer *l, Function *function, const Syntax *node, const Syn
     scope->yield_awaits = yield_awaits;
     l->function = function;
     l->scope = scope;
-    for (; syntax_is(decorators, "decorator"); decorators = syntax_next(decorators)) {
+    for (; decorators && syntax_is(decorators, "decorator"); decorators = syntax_next(decorators)) {
         function->span.start = MIN(function->span.start, decorators->span.start);
         js_decorate(l, function, lower_first(l, decorators));
     }
