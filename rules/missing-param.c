@@ -13,6 +13,12 @@ static bool serves_hits(const Operation *operation)
            operation->holds != HOLDS_CHANNEL;
 }
 
+/* A session keeps whatever it was started with. */
+static bool is_session(Check *check, const Operation *operation)
+{
+    return word_in(word_last(key_outline(check->arena, operation->key).text), "session idempotency");
+}
+
 static bool is_ours(Check *check, const Operation *operation, const Input *input)
 {
     if (!input->tenant || template_find(whole_key(check, operation), PT_TENANT))
@@ -77,7 +83,7 @@ static const char *message_for(Check *check, InputList inputs, bool proven)
 
 void judge_missing_param(Check *check, const Operation *operation)
 {
-    if (!operation->inputs.count || is_untraced(whole_key(check, operation)))
+    if (!operation->inputs.count || is_untraced(whole_key(check, operation)) || is_session(check, operation))
         return;
     Missing missing = gather(check, operations_of_key(check, operation), true);
     bool proven = missing.operation != NULL;

@@ -76,9 +76,10 @@ void judge_missing_tenant(Check *check, const Operation *operation)
     if (check->settings->tenant.off || operation->tenant_absent || operation->holds == HOLDS_CHANNEL ||
         is_untraced(key))
         return;
-    /* A job names its tenant inside a queue that all share. */
-    const Input *input =
-        operation->holds == HOLDS_QUEUE || has_random_part(key) ? NULL : tenant_input(operation);
+    /* A job or a member names its tenant inside a queue or a set that all share. */
+    bool lists_tenants =
+        operation->holds == HOLDS_QUEUE || (operation->holds == HOLDS_SET && !operation->fills);
+    const Input *input = lists_tenants || has_random_part(key) ? NULL : tenant_input(operation);
     if (template_find(key, PT_TENANT))
         judge_prefix(check, operation);
     else if (input)

@@ -1,5 +1,6 @@
-/* What is shared by the three steps that find a key's missing inputs: key_content.c marks what the key holds,
- * coverage.c walks the stored value down to its inputs, and standing.c says which of those count. */
+/* What is shared by the steps that find a key's missing inputs for coverage.c: key_content.c marks what the
+ * key holds, dependence.c walks the stored value down to its inputs, and standing.c says which of those
+ * count. */
 #pragma once
 
 #include "trace/reading.h"
@@ -41,7 +42,11 @@ bool is_bag(Machine *m, Value *value);
 /* The part of a request that the field is, when it is the first on its path to hold outside text. */
 RequestPart request_part_of(const Value *field);
 
-/* coverage.c. The field that names the tenant in a plain record of arguments; NULL when there is none. */
+/* dependence.c */
+Uncovered walk_write(Machine *m, const Event *keyed, const Event *write, Value *also);
+/* The input, or those of its fields that count, with no place of use. */
+Uncovered walk_input(KeyContent key, Value *input);
+/* The field that names the tenant in a plain record of arguments; NULL when there is none. */
 const Member *tenant_member(Machine *m, Value *record);
 
 /* standing.c */

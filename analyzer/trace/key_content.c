@@ -286,6 +286,9 @@ void hold_write(KeyContent *key, const Event *write)
         hold_checked(key, guard->test, &(int){SEARCH_BUDGET});
     }
     hold_indexes(key, write->value, INDEX_DEPTH);
+    /* A batch is written under whichever of the keys that it read were missing. */
+    if (write->partner && write->partner->key->id != write->key->id)
+        hold(key, write->partner->key);
     if (write->ttl)
         hold_ttl(key, write->ttl);
 }
