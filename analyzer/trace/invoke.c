@@ -126,6 +126,7 @@ static void bind_parameter(Machine *m, const Parameter *parameter, Slot slot)
 
 static bool is_too_deep(const Machine *m, const Closure *closure)
 {
+    uint32_t depth = m->frame->depth;
     uint32_t frames = 0;
     uint32_t same = 0;
     for (const Frame *frame = m->frame; frame; frame = frame->caller) {
@@ -136,7 +137,7 @@ static bool is_too_deep(const Machine *m, const Closure *closure)
     uint32_t allowed = closure->row                                                           ? MAX_FRAMES
                        : closure->scope || knowledge_wrapper(m->knowledge, closure->function) ? 1
                                                                                               : 0;
-    return frames > MAX_FRAMES || same > allowed || (!closure->row && m->frame->depth >= MAX_CALL_DEPTH);
+    return frames > MAX_FRAMES || same > allowed || (!closure->row && depth >= MAX_CALL_DEPTH);
 }
 
 /* Python hands a method its receiver as the first argument when it is called as a plain function. */

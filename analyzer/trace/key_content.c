@@ -26,9 +26,11 @@ RequestPart request_part_of(const Value *field)
 
 static void hold(KeyContent *key, Value *value);
 
-/* `order.id` and `order.order_id`; for a tenant, also its name or domain. */
+/* `order.id`, `order.order_id` and `query.toSql()`; for a tenant, also its name or domain. */
 static bool identifies_owner(Machine *m, const Value *field, Value *owner)
 {
+    if ((field->flags & IS_CALLED) && word_in(word_last(field->name), "sql"))
+        return true;
     if (is_bag(m, owner))
         return false;
     return names(m, field->name, owner->tenant ? NAMES_IDENTITY : NAMES_ROW_ID | NAMES_DIGEST) ||
@@ -40,6 +42,8 @@ static void hold_field(KeyContent *key, Value *field)
 {
     Machine *m = key->m;
     Value *owner = owner_on_path(field);
+    if (!owner)
+        return;
     for (Value *up = owner; up; up = up->kind == V_FIELD ? owner_on_path(up) : NULL)
         mark(key, &key->in_part, up);
     bool is_receiver = owner->kind == V_INPUT && owner->op == FROM_RECEIVER;

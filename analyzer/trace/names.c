@@ -106,7 +106,7 @@ static Words words_of(const char *name)
 
 static bool same_word(Word a, Word b)
 {
-    return a.length == b.length && !strncasecmp(a.text, b.text, a.length);
+    return a.text && b.text && a.length == b.length && !strncasecmp(a.text, b.text, a.length);
 }
 
 /* Whether the words from `next` on leave the name meaning what came before them. */

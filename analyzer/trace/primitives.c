@@ -124,11 +124,24 @@ static const Frame *calling_frame(const Machine *m)
     return frame;
 }
 
+static Value *variables_of(Machine *m, const Scope *scope)
+{
+    ValueList entries = {0};
+    for (; scope; scope = scope->is_function ? NULL : scope->outer)
+        EACH(each, scope->variables) {
+            Value *name = string_value(m, sym(each->name + (*each->name == '$')));
+            PUSH(m->arena, entries, VALUE(m, V_PAIR, NULL, name, load(m, each->place)));
+        }
+    return fresh(m, map_of(m, entries));
+}
+
 Value *primitive_variable(Machine *m, Call *call)
 {
     const Frame *frame = m->frame;
     while (frame->caller->row)
         frame = frame->caller;
+    if (!call->arguments.count)
+        return variables_of(m, frame->calling_scope);
     Scope *own = m->scope;
     m->scope = frame->calling_scope;
     const Place *place = find_variable(m, sym_printf("$%s", text_argument(m, call, 0)));
@@ -166,7 +179,7 @@ Value *primitive_route(Machine *m, Call *call)
     Value *next = null_value(m);
     for (uint32_t i = handlers.count; i--;) {
         Value *handler = handlers.items[i];
-        if (handler->kind != V_FUNCTION)
+        if (handler->kind != V_FUNCTION || !handler->closure)
             continue;
         handler->closure->is_followed = true;
         Call bound = {0};

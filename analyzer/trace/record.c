@@ -141,7 +141,8 @@ static bool has_tenant_trait(const Value *value, int *budget)
 static bool needs_only_its_trait(Machine *m, const Event *event)
 {
     const Event *write = event->access == ACCESS_WRITE ? event : event->partner;
-    return write && write->fills && has_tenant_trait(event->key, &(int){SEARCH_BUDGET}) &&
+    return write && write->fills && write->value && event->key &&
+           has_tenant_trait(event->key, &(int){SEARCH_BUDGET}) &&
            has_tenant_trait(write->value, &(int){SEARCH_BUDGET}) &&
            !only_tenants(m, uncovered_inputs(m, write, write, NULL).sure).count;
 }
