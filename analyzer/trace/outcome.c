@@ -67,9 +67,11 @@ static bool is_named_as_scalar(Machine *m, Value *value)
         return true;
     if (names(m, leaf, NAMES_ID | NAMES_FLAG | NAMES_QUANTITY))
         return !word_in(word_last(leaf), "ids page");
-    return word_in(word_last(leaf),
-                   "code otp nonce secret status timestamp url version origin reason subject "
-                   "partition cursor name at time date ip locale role");
+    /* These are also given to records, so a call's result goes by its callee and not by its variable. */
+    Sym own_name = value->kind == V_CALL ? value->name : leaf;
+    return word_in(word_last(leaf), "code otp nonce secret status timestamp url version") ||
+           word_in(word_last(own_name),
+                   "origin reason subject partition cursor name at time date ip locale role");
 }
 
 static bool is_scalar(Machine *m, Value *value)
