@@ -10,14 +10,6 @@ static bool same_call(const Event *a, const Event *b)
     return location_identity(a->path.items[0].at) == location_identity(b->path.items[0].at);
 }
 
-static bool hangs_on_hit(const Event *write)
-{
-    for (const Guard *guard = write->guards; guard; guard = guard->outer)
-        if (guard->test->flags & HAS_HIT)
-            return true;
-    return false;
-}
-
 /* Whether the write stores something new, and not the answer that its read had missed. */
 static bool is_write_through(const Event *write)
 {
@@ -28,7 +20,7 @@ static bool is_write_through(const Event *write)
     bool has_other_key = write->key->id != read->key->id;
     if (is_filled_by_getter || (has_other_key && (write->key->flags & (HAS_SOURCE | HAS_RANDOM))))
         return true;
-    bool is_unconditional = read->entry != write->entry && !hangs_on_hit(write);
+    bool is_unconditional = read->entry != write->entry && !first_hit_test(write->guards);
     return is_unconditional && (has_other_key || !(write->value->flags & HAS_SOURCE));
 }
 
@@ -40,7 +32,7 @@ static bool is_given_digest(Machine *m, const Event *keyed)
            names(m, value_leaf(key), NAMES_DIGEST);
 }
 
-static InputList tenants_among(Machine *m, InputList inputs)
+InputList only_tenants(Machine *m, InputList inputs)
 {
     InputList tenants = {0};
     EACH(input, inputs)
@@ -65,14 +57,14 @@ Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, V
         return (Uncovered){0};
     Uncovered found = walk_write(m, keyed, write, also);
     if (is_write_through(write))
-        return (Uncovered){.sure = tenants_among(m, found.sure)};
+        return (Uncovered){.sure = only_tenants(m, found.sure)};
     if (keyed != write || !is_spelled_by_source(m, write))
         return found;
     const Guard *spelling = m->guards;
     m->guards = write->guards;
     Uncovered in_all = walk_write(m, keyed, write, also);
     m->guards = spelling;
-    InputList sure = tenants_among(m, found.sure);
+    InputList sure = only_tenants(m, found.sure);
     EACH(input, in_all.sure)
         if (!input->tenant)
             PUSH(m->arena, sure, *input);

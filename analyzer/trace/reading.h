@@ -78,6 +78,7 @@ typedef struct {
 Uncovered uncovered_inputs(Machine *m, const Event *keyed, const Event *write, Value *also);
 /* The root's parameters that a read which returns its hit leaves out of its key, and never uses. */
 InputList unused_parameters(Machine *m, const Event *read);
+InputList only_tenants(Machine *m, InputList inputs);
 bool assumes_no_tenant(Machine *m);
 
 /* outcome.c */

@@ -53,15 +53,6 @@ static Value *choosing_tests(Machine *m, const Event *write)
     return all;
 }
 
-static InputList only_tenants(Machine *m, InputList inputs)
-{
-    InputList tenants = {0};
-    EACH(input, inputs)
-        if (input->tenant)
-            PUSH(m->arena, tenants, *input);
-    return tenants;
-}
-
 static void add_inputs(const Recorder *r, Traced *traced)
 {
     Machine *m = r->m;
