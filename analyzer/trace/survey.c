@@ -436,7 +436,9 @@ static bool is_worth_parsing(const Survey *s)
 static void add_unseen(Survey *s, Span span, Sym reason, bool turned_off)
 {
     Evidence evidence = evidence_in(s, span, (Span){0});
-    if (!is_suspected(evidence))
+    /* Where nothing was parsed, it is not known which names hold a client. */
+    bool is_whole_file = !span.start && span.end == s->text.length;
+    if (!is_suspected(evidence) && !(is_whole_file && evidence.call && evidence.bearer))
         return;
     uint32_t i = first_token(s, span.start);
     while (!is_telling(&s->tokens.items[i]) && !is_call(s, &s->tokens.items[i]))
