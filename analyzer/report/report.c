@@ -1,6 +1,6 @@
 /* The table of formats, and the start of printing in one. */
+#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "project/root.h"
 #include "report/printer.h"
@@ -34,7 +34,7 @@ const char *level_name(Level level)
 void report_print(Buffer *out, const Report *report, Subject subject, const Format *format, Style style)
 {
     Arena arena = {0};
-    char *current = format->from_top ? NULL : getcwd(NULL, 0);
+    char *current = format->from_top ? NULL : realpath(".", NULL);
     const char *from = current ? current : repository_of(&arena, report->root);
     Printer printer = {.out = out, .arena = &arena, .report = report, .style = style};
     printer.from = from ? from : report->root;

@@ -7,7 +7,7 @@
 #include "tests/support/suite.h"
 
 /* The positions in one entry of COMMAND's reply. */
-enum { NAME, FLAGS = 2, FIRST_KEY, LAST_KEY, KEY_STEP, KEY_SPECS = 8, SUBCOMMANDS };
+enum { NAME = 0, FLAGS = 2, FIRST_KEY = 3, LAST_KEY = 4, KEY_STEP = 5, KEY_SPECS = 8, SUBCOMMANDS = 9 };
 
 static const redisReply *lookup(const redisReply *pairs, const char *name)
 {

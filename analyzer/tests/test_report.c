@@ -97,7 +97,7 @@ START_TEST(only_the_style_brings_escape_codes)
     scratch_write("a.py", "call\n");
     scratch_open(NULL);
     Finding *finding = finding_at(place_of("a.py", "call"), "\033[2J");
-    finding->message = "\033]0;title\a \xe2\x80\xae";
+    finding->message = "\033]0;title\a \xe2\x80\xae"; // NOLINT(misc-misleading-bidirectional)
     ck_assert_ptr_null(strchr(text_of(finding), '\033'));
     assert_holds(text_of(finding), "\\x1b]0;title\\x07 \\u202e");
     assert_holds(printed(finding, "text", (Style){.color = true}), "\033[1;31merror[missing-param]\033[0m");

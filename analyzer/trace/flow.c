@@ -117,8 +117,8 @@ static Value *merge_arms(Machine *m, const Join *join)
     for (uint32_t i = join->arms.count; i--;) {
         const Arm *arm = &join->arms.items[i];
         Value *test = i + 1 < join->arms.count ? choosing_test(m, join, arm) : NULL;
-        for (uint32_t j = 0; j < all.count; j++)
-            row[j] = all.items[j].cell->value;
+        EACH(change, all)
+            row[change->cell->slot] = change->cell->value;
         EACH(change, arm->changes)
             row[change->cell->slot] = change->value;
         for (uint32_t j = 0; j < all.count; j++)

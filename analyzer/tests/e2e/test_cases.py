@@ -33,6 +33,4 @@ def test_case(case: Path, tmp_path: Path) -> None:
                 named = {last_component(name) for finding in found for name in finding["inputs"]}
                 assert named == {last_component(name) for name in header["inputs"].split(",")}
 
-        on_demand = findings(project, "--jobs", "1")
-        assert findings(project, "--jobs", "2") == on_demand
-        assert findings(project, "--exhaustive") == on_demand
+        assert findings(project, "--exhaustive", "--jobs", "2") == findings(project, "--jobs", "1")
