@@ -282,8 +282,12 @@ bool names_id_of(const char *field, const char *owner)
 {
     Words words = words_of(field);
     int start = words.count == 3 && word_in(words.items[0], "get");
+    Word noun = word_last(owner);
+    /* An item of a list goes by the list's name. */
+    if (noun.length == words.items[start].length + 1 && noun.text[noun.length - 1] == 's')
+        noun.length--;
     return words.count - start == 2 && word_in(words.items[start + 1], "id uuid") &&
-           same_word(words.items[start], word_last(owner));
+           same_word(words.items[start], noun);
 }
 
 bool names_lookup(const char *call)
