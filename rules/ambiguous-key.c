@@ -20,10 +20,10 @@ static bool can_shift(const Part *part)
     return !is_flag && !has_one_width;
 }
 
-/* A path, a URL and an extension start with a mark of their own. */
+/* A path, a URL, an extension and a clause of SQL start with a mark of their own. */
 static bool marks_its_start(const Part *part)
 {
-    return word_in(word_last(part->text), "ext extension url uri path");
+    return word_in(word_last(part->text), "ext extension url uri path prepare where clause");
 }
 
 /* Words that are split and joined again are one text without its spaces. */

@@ -132,7 +132,7 @@ static bool is_inside(const Creator *creator, const Operation *operation)
 const Creator *uncleared_creator(Check *check, const Operation *write)
 {
     const Spelling *spelling = spelling_of(&check->links, write);
-    if (!spelling || is_untraced(write->key))
+    if (!spelling || is_untraced(write->key) || !key_holes(check->arena, whole_key(check, write)).count)
         return NULL;
     /* A helper, a hook or a caller may run on creation; a function named for another change does not. */
     OperationList invalidations = invalidations_of(check, write);

@@ -20,6 +20,18 @@ static bool names_purpose(const Part *part)
                           "kind type group topic queue channel stream class module qualname table"));
 }
 
+/* A wrapper that adds its prefix only when it has one gives two spellings, of which the bare one is not shown
+ * to occur. */
+static bool has_named_spelling(Check *check, const Operation *operation)
+{
+    OperationList others = operations_of_key(check, operation);
+    EACH(other, others)
+        if (operation->via.count && (*other)->site.at.span.start == operation->site.at.span.start &&
+            (*other)->site.at.file == operation->site.at.file && key_find((*other)->key, names_purpose))
+            return true;
+    return key_find(whole_key(check, operation), names_purpose) != NULL;
+}
+
 void judge_missing_namespace(Check *check, const Operation *operation)
 {
     if (operation->prefix_unset.file) {
@@ -34,7 +46,7 @@ void judge_missing_namespace(Check *check, const Operation *operation)
         operation->store && operation->language != LANG_PHP && operation->backend == SYM("cache");
     if (has_own_store || operation->access == ACCESS_SCAN || operation->from_scan ||
         operation->holds == HOLDS_FLIGHT || operation->holds == HOLDS_CHANNEL ||
-        key_find(whole_key(check, operation), names_purpose))
+        has_named_spelling(check, operation))
         return;
     Finding *finding = report_key(check, operation, LEVEL_WARNING, "nothing in the key says what it holds");
     finding->consequence = "any other code that uses the same value as a key gets this entry";

@@ -1,10 +1,18 @@
 /* A value cached after a miss never expires, in a family that nothing deletes. */
 #include "rules/judges.h"
 
+/* A counter or a time that is read at run time: changing it retires the entry, as a delete does. */
+static bool is_generation(const Part *part)
+{
+    return part->kind == PART_HOLE && !(part->flags & PT_SETTING) &&
+           (name_has_word(part->text, "generation") || name_has_phrase(part->text, "last changed"));
+}
+
 void judge_missing_ttl(Check *check, const Operation *operation)
 {
     if (operation->access != ACCESS_WRITE || !operation->fills || !holds_value(operation) ||
         operation->ttl.kind != TTL_FOREVER || is_untraced(operation->key) ||
+        key_find(operation->key, is_generation) ||
         (operation->outcomes.count && !outcome_for(operation, CAUSE_NONE)) ||
         first_with_access(operations_of_spelling(check, operation), ACCESS_EXPIRE))
         return;

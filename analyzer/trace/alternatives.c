@@ -43,6 +43,8 @@ Value *as_one_hole(Machine *m, Value *choice)
         return choice->kids[choice->kids[0]->id == choice->kids[1]->id ? 1 : 2];
     if (!is_stored_choice(choice) && choice->arms <= MAX_ARMS)
         return NULL;
+    if (!is_stored_choice(choice) && !choice->label)
+        return flagged(unknown_value(m), IS_LOST);
     Value *named = VALUE(m, V_OPAQUE, NULL, choice->kids[choice->kids[1]->flags & HAS_HIT ? 1 : 2]);
     named->label = choice->label ? choice->label : SYM("generation");
     named->flags &= ~(uint32_t)HAS_UNSTABLE;

@@ -232,6 +232,23 @@ static bool failures_have_left(Machine *m, const Guard *failure, const Guard *en
     return false;
 }
 
+/* The catch let only "not found" through, and its path has since met the one without a failure. */
+static bool was_picked_before(Machine *m, const Guard *caught)
+{
+    for (const Guard *guard = caught->outer; guard; guard = guard->outer)
+        if (mentions_error(guard->test, caught->test, 2 * TEST_DEPTH) &&
+            cause_of_guard(m, guard, false) == CAUSE_NOT_FOUND)
+            return true;
+    return false;
+}
+
+static bool is_about_an_answer(const Guard *guard)
+{
+    const Value *test = guard->test;
+    return test->kind != V_CAUGHT && test->kind != V_CHOICE && (test->flags & HAS_SOURCE) &&
+           !mentions_error(test, NULL, TEST_DEPTH);
+}
+
 static Location place_of(const Guard *guard)
 {
     return guard->test->kind == V_CAUGHT ? guard->test->at : guard->at;
@@ -240,14 +257,19 @@ static Location place_of(const Guard *guard)
 Cause cause_on_path(Machine *m, const Guard *end, Location *at)
 {
     bool is_picked = false;
+    bool has_answer = false;
     /* The innermost test is the most exact: a caught error that is then found to be a 404. */
     for (const Guard *guard = m->guards; guard && guard != end; guard = guard->outer) {
         bool says_little = guard->test->kind == V_CHOICE && guard->kind == GUARD_LEFTOVER;
         Cause cause = says_little ? CAUSE_NONE : cause_of_guard(m, guard, false);
         if (cause == CAUSE_NONE) {
             is_picked |= picks_among_errors(m, guard);
+            has_answer |= is_about_an_answer(guard);
             continue;
         }
+        if (guard->test->kind == V_CAUGHT && has_answer) /* an earlier failure, which the code got over */
+            return CAUSE_NONE;
+        is_picked |= guard->test->kind == V_CAUGHT && was_picked_before(m, guard);
         *at = place_of(guard);
         return is_picked || failures_have_left(m, guard, end) ? CAUSE_NOT_FOUND : cause;
     }

@@ -62,6 +62,8 @@ static uint8_t nothing_of(const Value *value)
 static bool is_named_as_scalar(Machine *m, Value *value)
 {
     Sym leaf = value_leaf(value);
+    if (value->kind == V_CALL && word_in(word_last(leaf), "origin reason subject partition cursor name role"))
+        leaf = value->name; /* too common as a local's name to outweigh the call's own */
     if (value->kind == V_CALL &&
         (word_in(word_last(value->name), "count exists sum") || word_in(word_first(value->name), "count")))
         return true;
@@ -94,6 +96,8 @@ static Content content_of(Machine *m, Value *value)
         return CONTENT_MARKER;
     if (value->kind == V_TEXT)
         return CONTENT_TEXT;
+    if (value->flags & IS_UPDATED) /* only the fields that were assigned are known */
+        return CONTENT_UNKNOWN;
     if (value->kind == V_LIST || (value->kind != V_MAP && type == T_LIST))
         return CONTENT_LIST;
     if (value->kind == V_MAP || type == T_RECORD || type == T_MAP)
@@ -159,6 +163,9 @@ static bool may_be_marker(const Value *value)
 {
     if (value->flags & (HAS_SOURCE | HAS_HIT))
         return false;
+    /* A `WP_Error` is an answer of its own, and every caller tests for it. */
+    if (name_has_phrase(type_name(value), "wp error"))
+        return false;
     return value->kind == V_MAP || !(value->flags & (HAS_INPUT | HAS_UNSTABLE));
 }
 
@@ -170,7 +177,8 @@ static Cause cause_of_write(Machine *m, const Event *write, const Value *value, 
         *at = value->at;
         return CAUSE_FAILURE;
     }
-    if (!may_be_marker(value) || (!write->partner && !hit_test))
+    bool says_yes = value->kind <= V_NUMBER && value->number > 0;
+    if (!may_be_marker(value) || (write->partner ? says_yes : !hit_test))
         return CAUSE_NONE;
     return cause_on_path(m, write->partner ? write->partner->guards : hit_test, at);
 }
@@ -226,10 +234,23 @@ static Value *undecided(Machine *m, Value *value)
     return value && value->kind == V_CHOICE ? value : NULL;
 }
 
+/* Whether what has been assumed of the value is ruled out by a test that the write came through. */
+static bool contradicts_path(Machine *m, const Guard *guards)
+{
+    for (const Guard *guard = guards; guard && m->guards != guards; guard = guard->outer) {
+        Value *test = refined(m, guard->test);
+        if (test != guard->test && truth_of(m, test) == (guard->holds ? NO : YES))
+            return true;
+    }
+    return false;
+}
+
 static void add_outcomes(Machine *m, const Event *write, Value *ttl, Operation *operation, int depth)
 {
     Value *choice = undecided(m, write->value);
     choice = choice ? choice : undecided(m, ttl);
+    if (contradicts_path(m, write->guards))
+        return;
     if (!choice || !depth || operation->outcomes.count >= MAX_ALTERNATIVES) {
         add_outcome(m, write, ttl, operation);
         return;

@@ -103,7 +103,7 @@ void describe_shape(Machine *m, Value *value, Shape *shape)
     shape->type = *type_name(value) && value->class_ ? type_name(value) : NULL;
     if (class_ && class_->members.count)
         add_members(&describer, class_, SYM(""), 0);
-    else
+    else if (!(value->flags & IS_UPDATED))
         add_entries_of(&describer, value, SYM(""), 0);
     if (m->language != LANG_C || shape->serializer)
         SORT(shape->fields, by_text);

@@ -108,9 +108,13 @@ static Part serialized(Speller *s, Value *value, Sym format, bool is_sorted)
 static Part digest(Speller *s, Value *input, Sym name, uint32_t bits, Location at)
 {
     bool outer = s->in_digest;
+    const Value *earlier_cut = s->result.cut_text;
     s->in_digest = true;
     Part part = {.kind = PART_DIGEST, .text = name, .bits = bits, .inner = spelled(s, input), .at = at};
     s->in_digest = outer;
+    input = refined(s->m, input);
+    if (s->result.cut_text != earlier_cut && input->kind == V_TEXT)
+        s->result.cuts_one_part = input->kids[input->count - 1]->kind != V_CUT;
     part.min_width = part.max_width = bits / 8;
     const Part *only = part.inner.count == 1 ? part.inner.items : NULL;
     if (only && only->kind == PART_DIGEST && (only->flags & PT_SELF_DELIMITING)) {
@@ -440,7 +444,8 @@ Spelled spell(Machine *m, Value *value)
     /* What a cut takes off is still in the key when a digest of the whole follows it. */
     key->cut.checked |= key->parts.items[key->parts.count - 1].kind == PART_DIGEST &&
                         key->cut.before.count < key->parts.count;
-    key->cuts_one_part = !key->cut.checked && !has_literal(key->cut.before) && has_literal(key->parts);
+    key->cuts_one_part |= !has_literal(key->cut.before) && has_literal(key->parts);
+    key->cuts_one_part &= !key->cut.checked;
     key->cut.checked |= key->cuts_one_part;
     return *key;
 }
