@@ -284,7 +284,9 @@ static Value *declared_value(Machine *m, const Value *base, Class *class_, Found
         return NULL;
     Value *value = static_member(m, class_value(m, class_), found);
     bool is_descriptor = is_symbolic(value) && value->kind != V_LAZY && !(value->flags & IS_PENDING);
-    bool is_placeholder = value->kind == V_STRING && !sym_length(value->name);
+    bool is_unset_id = value->kind == V_NUMBER && value->number == 0 &&
+                       names(m, found.member->name, NAMES_ID | NAMES_ROW_ID);
+    bool is_placeholder = is_unset_id || (value->kind == V_STRING && !sym_length(value->name));
     return (is_descriptor && m->language != LANG_C) || is_placeholder || value->kind == V_INPUT ? NULL
                                                                                                 : value;
 }

@@ -96,6 +96,10 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
     if (!word || (receiver->flags & HAS_HIT) ||
         (is_weak && (is_own_class || call->is_not_awaited || comes_from_library(m, receiver))))
         return NULL;
+    /* Only a dictionary's `get` takes a default. */
+    if (word == SYM("redis") && m->language == LANG_PYTHON && call->name == SYM("get") &&
+        call->arguments.count > 1)
+        return NULL;
     if (receiver->kind == V_EXTERNAL && apis_describes_module(m->apis, m->language, receiver->name))
         return NULL;
     const Kind *kind = apis_guess(m->apis, m->language, word, call->name);
