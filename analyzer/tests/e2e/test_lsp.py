@@ -76,7 +76,7 @@ def test_columns_count_utf16_in_a_file_never_saved(editor: Editor, newline: str,
     editor.open(name, text.replace("\n", newline))
     [found] = editor.diagnostics(name)
     spelt = text_in(text.replace("\ud800", "?"), found["range"])
-    assert spelt in ("r.get(key)", "r.setex(key, 300, json.dumps(rows))")
+    assert spelt in ("r.get", "r.setex")
 
 
 def test_hover_shows_the_template(editor: Editor) -> None:

@@ -141,7 +141,5 @@ def test_the_vs_code_task_writes_where_the_viewer_looks(project: Project) -> Non
     [result] = json.loads((project.root / ".sarif/keylint.sarif").read_text())["runs"][0]["results"]
     region = result["locations"][0]["physicalLocation"]["region"]
     line = (project.root / "orders.py").read_text().splitlines()[region["startLine"] - 1].encode("utf-16-le")
-    assert (
-        line[2 * region["startColumn"] - 2 : 2 * region["endColumn"] - 2].decode("utf-16-le") == "r.get(key)"
-    )
+    assert line[2 * region["startColumn"] - 2 : 2 * region["endColumn"] - 2].decode("utf-16-le") == "r.get"
     assert len(result["codeFlows"][0]["threadFlows"][0]["locations"]) > 1
