@@ -121,12 +121,12 @@ static Sym created_by(Arena *arena, const Node *node)
     if (insert) {
         const char *table = insert + strlen("insert into ");
         subjects = stems_of(arena, arena_strndup(arena, table, strcspn(table, " (\n")), "");
-    } else if (node->kind == N_CALL && node->kids[0]->name &&
+    } else if (node->kind == N_CALL && node->count > 1 && node->kids[0]->name &&
                name_has_word(node->kids[0]->name, "insert create")) {
         Buffer path = {0};
         append_path(&path, node->kids[0]);
         subjects = created_subjects(arena, buffer_finish(&path, arena));
-        if (!subjects.count && node->count > 1) { /* db.Create(&Link{...}) */
+        if (!subjects.count) { /* db.Create(&Link{...}) */
             append_path(&path, node->kids[1]);
             subjects = created_subjects(arena, buffer_finish(&path, arena));
         }

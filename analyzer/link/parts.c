@@ -240,7 +240,8 @@ SymList subjects_of(Arena *arena, const char *name)
         arena, name ? name : "",
         "get set put load fetch find read select query row rows one all first unique many by for of "
         "from to or with id cache cached db sql database repo repository store self this objects "
-        "values filter where exec execute context scan json data api client service lookup v model models "
+        "values filter where exec execute context scan json data api client service lookup v wpdb model "
+        "models "
         "none list array dict");
 }
 

@@ -254,14 +254,51 @@ static Location place_of(const Guard *guard)
     return guard->test->kind == V_CAUGHT ? guard->test->at : guard->at;
 }
 
-Cause cause_on_path(Machine *m, const Guard *end, Location *at)
+static bool was_asked_before(const Value *test, const Event *read, int depth)
+{
+    if (test->kind == V_CALL && test->limit)
+        return test->limit <= read->sources;
+    bool has_source = false;
+    for (uint32_t i = 0; i < test->count && depth; i++) {
+        if (!(test->kids[i]->flags & HAS_SOURCE))
+            continue;
+        if (!was_asked_before(test->kids[i], read, depth - 1))
+            return false;
+        has_source = true;
+    }
+    return has_source;
+}
+
+/* A wrapper's catch around its own client call is for a failure of the cache, and not of the source. */
+static bool guards_the_client(const Machine *m, const Value *caught)
+{
+    EACH(event, m->events) {
+        SiteList path = (*event)->path;
+        if (path.count < 2 || path.items[path.count - 1].at.file != caught->at.file ||
+            path.items[0].at.file == caught->at.file || (*event)->access != ACCESS_READ)
+            continue;
+        for (const Guard *guard = (*event)->guards; guard; guard = guard->outer)
+            if (guard->test->instance == caught->instance)
+                return true;
+    }
+    return false;
+}
+
+static bool says_nothing(const Machine *m, const Guard *guard, const Event *read)
+{
+    if (guard->test->kind == V_CAUGHT)
+        return guards_the_client(m, guard->test);
+    return (guard->test->kind == V_CHOICE && guard->kind == GUARD_LEFTOVER) ||
+           (read && was_asked_before(guard->test, read, 2 * TEST_DEPTH));
+}
+
+Cause cause_on_path(Machine *m, const Guard *end, const Event *read, Location *at)
 {
     bool is_picked = false;
     bool has_answer = false;
     /* The innermost test is the most exact: a caught error that is then found to be a 404. */
     for (const Guard *guard = m->guards; guard && guard != end; guard = guard->outer) {
-        bool says_little = guard->test->kind == V_CHOICE && guard->kind == GUARD_LEFTOVER;
-        Cause cause = says_little ? CAUSE_NONE : cause_of_guard(m, guard, false);
+        Cause cause = says_nothing(m, guard, read) ? CAUSE_NONE : cause_of_guard(m, guard, false);
         if (cause == CAUSE_NONE) {
             is_picked |= picks_among_errors(m, guard);
             has_answer |= is_about_an_answer(guard);

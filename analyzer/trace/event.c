@@ -79,6 +79,7 @@ static void describe_client(Machine *m, Event *event, Value *client)
     Value *unset = own_field(m, client, SYM("<unprefixed>"));
     event->prefix_unset = unset ? unset->at : (Location){0};
     event->entry = entry;
+    event->sources = m->sources;
 }
 
 static Value *option(Machine *m, const Call *call, Value *client, Sym name)

@@ -154,7 +154,8 @@ typedef struct Event {
     Value *ttl;                            /* NULL when unknown, and a V_NULL for ever */
     Value *decoded;                        /* what a hit was parsed into */
     const Guard *guards;
-    SiteList path; /* from the root's own code down to the client call */
+    uint32_t sources; /* how many had been called before it */
+    SiteList path;    /* from the root's own code down to the client call */
     uint32_t
         guesses;    /* of the same operation in the function that the root calls; WHOLE if that reports it */
     Sym guess;      /* the receiver's name, when only the word `cache` made it a client */

@@ -166,7 +166,20 @@ static bool may_be_marker(const Value *value)
     /* A `WP_Error` is an answer of its own, and every caller tests for it. */
     if (name_has_phrase(type_name(value), "wp error"))
         return false;
-    return value->kind == V_MAP || !(value->flags & (HAS_INPUT | HAS_UNSTABLE));
+    bool is_only_a_time = value->count == 1 && (value->flags & HAS_UNSTABLE);
+    return (value->kind == V_MAP && !is_only_a_time) || !(value->flags & (HAS_INPUT | HAS_UNSTABLE));
+}
+
+/* A marker may have a key of its own, beside the value's. */
+static bool names_absence(Machine *m, const Event *write)
+{
+    Template key = spell(m, write->key).parts;
+    EACH(part, key)
+        if (part->kind == PART_LITERAL &&
+            (names(m, part->text, NAMES_NOT_FOUND) ||
+             name_has_word(part->text, "neg negative none absent miss unknown empty")))
+            return true;
+    return false;
 }
 
 /* Only what happens after a lookup in the cache has a cause: other writes answer no question. */
@@ -178,9 +191,9 @@ static Cause cause_of_write(Machine *m, const Event *write, const Value *value, 
         return CAUSE_FAILURE;
     }
     bool says_yes = value->kind <= V_NUMBER && value->number > 0;
-    if (!may_be_marker(value) || (write->partner ? says_yes : !hit_test))
+    if (!may_be_marker(value) || (write->partner ? says_yes : !hit_test || !names_absence(m, write)))
         return CAUSE_NONE;
-    return cause_on_path(m, write->partner ? write->partner->guards : hit_test, at);
+    return cause_on_path(m, write->partner ? write->partner->guards : hit_test, write->partner, at);
 }
 
 /* As in `find(id) ?? "none"`, where a constant stands in for the row that is not there. */

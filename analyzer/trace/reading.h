@@ -94,7 +94,8 @@ void describe_shape(Machine *m, Value *value, Shape *shape);
 void describe_read(Machine *m, const Event *read, Operation *operation);
 
 /* cause.c. By the current guards up to `end`. */
-Cause cause_on_path(Machine *m, const Guard *end, Location *at);
+/* With a `read`, only what was asked after it counts. */
+Cause cause_on_path(Machine *m, const Guard *end, const Event *read, Location *at);
 /* The test at which "not found" left the current path; nowhere when there is none. */
 Location not_found_exit(Machine *m, const Guard *end);
 /* Whether Go code uses the call's value on this path, whatever error came with it. */

@@ -309,7 +309,7 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
     result->op = call->receiver != NULL;
     result->flags &= ~(uint32_t)HAS_UNSTABLE;
     if (!(result->flags & HAS_HIT)) {
-        m->sources++;
+        result->limit = ++m->sources;
         result->flags |= HAS_SOURCE;
     }
     if (call->is_new || (m->language == LANG_PYTHON && isupper((unsigned char)*call->name)))

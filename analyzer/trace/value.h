@@ -34,7 +34,8 @@ typedef enum {
     V_INDEX,     /* [base, key] */
     V_ELEMENT,   /* [collection] any one item */
     V_KEY,       /* [collection] any one key */
-    V_CALL,      /* [callee or receiver, argument...] name; its body was not followed. number: its depth */
+    V_CALL,      /* [callee or receiver, argument...] name; its body was not followed. number: its depth,
+                  * limit: its turn among the calls of sources */
     V_OPERATION, /* [a, b?] op: Operator */
     V_SAME,      /* [x] a normalization */
     V_FORMAT,    /* [x] op: Chars; number and limit: its least and greatest width */
