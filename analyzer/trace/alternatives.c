@@ -19,11 +19,13 @@ bool is_transparent(const Value *value)
            value->kind == V_SLICE || value->kind == V_ABSORBED;
 }
 
-/* As in "the stored generation, or else a new one". */
+/* As in "the stored generation, or else a new one". A field of a record that a hit went into is not that. */
 static bool is_stored_choice(const Value *choice)
 {
-    return (choice->kids[0]->flags & HAS_HIT) &&
-           ((choice->kids[1]->flags ^ choice->kids[2]->flags) & HAS_HIT);
+    if (!(choice->kids[0]->flags & HAS_HIT) || !((choice->kids[1]->flags ^ choice->kids[2]->flags) & HAS_HIT))
+        return false;
+    Value *stored = choice->kids[choice->kids[1]->flags & HAS_HIT ? 1 : 2];
+    return stored->kind != V_TEXT && !(stored->kind == V_FIELD && path_root(stored)->kind == V_CALL);
 }
 
 /* As in `language or get_language()`: either way the key has one hole there, of the same standing. */

@@ -95,6 +95,13 @@ static Value *member_of_instance(Machine *m, Value *base, Class *class_, Sym nam
             apis_member(m->apis, found.library_base->row_kind, ROW_CALL, name) && m->language == LANG_GO)
             return bound_method(m, found.library_base, name);
     }
+    /* Every Python object has `__class__` and `__module__`, whatever its class declares. */
+    Value *built_in =
+        m->language == LANG_PYTHON && !found.member && name[0] == '_' && name[1] == '_'
+            ? row_property(m, class_value(m, class_), apis_kind(m->apis, m->language, SYM("any")), name)
+            : NULL;
+    if (built_in)
+        return built_in;
     if (is_symbolic(base))
         return inferred_field(m, base, class_, name);
     Value *inside = contents(m, base);
