@@ -69,7 +69,9 @@ static void print_stats(const Program *program, const Times *times)
             stats.index_seconds * ms, stats.files_indexed, (double)stats.bytes_indexed / kibi / kibi,
             stats.files_cached);
     fprintf(stderr, "analyse  %8.1f ms%s\n", (times->analysed - times->opened) * ms,
-            stats.result_cached ? "  an earlier trace still holds" : "");
+            stats.result_cached ? "  an earlier trace still holds"
+            : stats.steps_taken ? sym_printf("  %u steps were not in the cache", stats.steps_taken)
+                                : "");
     fprintf(stderr,
             "  parse  %8.1f ms  summed over %u jobs; %u files and %u bodies, %u files from the cache\n",
             stats.lower_seconds * ms, program_jobs(program), stats.units_lowered, stats.bodies_lowered,

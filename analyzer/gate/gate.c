@@ -10,7 +10,6 @@
 #include "gate/suppress.h"
 #include "link/order.h"
 #include "rules/rules.h"
-#include "trace/reuse.h"
 
 SymList rule_names(Arena *arena)
 {

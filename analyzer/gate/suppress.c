@@ -92,7 +92,7 @@ static void add_directive(Suppressor *suppressor, const Directive *directive)
 static void read_comments(Suppressor *suppressor, Program *program)
 {
     for (Language language = 0; language < LANG_COUNT; language++) {
-        FileList files = program_mentioning(program, suppressor->arena, language, SYM("keylint"));
+        FileList files = program_mentioning(program, language, SYM("keylint"));
         EACH(file, files) {
             DirectiveList directives = directives_in(suppressor->arena, *file);
             EACH(directive, directives)

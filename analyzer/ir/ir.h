@@ -263,7 +263,8 @@ struct Unit {
     FunctionList functions; /* each one with no parent, methods included, in source order; not `top` */
     ClassList classes;
     LIST(Gap) gaps;
-    Sym failure; /* why nothing could be lowered, else NULL; `top` is then an empty block */
+    Sym failure;      /* why nothing could be lowered, else NULL; `top` is then an empty block */
+    uint64_t version; /* changes with all that it was made from; program_unit() sets it */
 };
 
 Unit *unit_new(SourceFile *file);

@@ -58,6 +58,16 @@ struct Cache {
     Buffer fresh;
 };
 
+bool blob_take(Blob *blob, void *into, size_t size)
+{
+    if (blob->size < size || !blob->data)
+        return false;
+    if (into)
+        memcpy(into, blob->data, size);
+    *blob = (Blob){(const char *)blob->data + size, blob->size - size};
+    return true;
+}
+
 /* The linker's notes hold a digest of the whole program. The program itself is listed first. */
 static int hash_notes(struct dl_phdr_info *program, size_t size, void *result)
 {

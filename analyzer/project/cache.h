@@ -2,6 +2,7 @@
  * the disk is a miss. Any thread may get and put. Each function takes NULL, for a run with no cache. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,9 @@ typedef struct {
     const void *data; /* aligned for 64-bit numbers; NULL on a miss */
     size_t size;
 } Blob;
+
+/* Moves past the next bytes, and copies them unless `into` is NULL. False when there are too few. */
+bool blob_take(Blob *blob, void *into, size_t size);
 
 /* A record is found only by the build of keylint, and with the `salt`, that put it. */
 Cache *cache_open(const char *folder, const char *root, uint64_t salt);

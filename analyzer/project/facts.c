@@ -98,6 +98,7 @@ ProgramStats program_stats(const Program *program)
         .files_cached = tally->files_cached,
         .units_lowered = tally->units_lowered,
         .units_cached = tally->units_cached,
+        .steps_taken = tally->steps_taken,
         .result_cached = tally->result_cached,
         .bodies_lowered = tally->bodies_lowered,
     };

@@ -1,18 +1,9 @@
 /* A record is the number of questions, each question with a hash of its answer, and then the result. */
 #include "project/footprint.h"
 
-#include <string.h>
-
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "project/state.h"
-
-/* As it is stored, before the text of its subject and a NUL. */
-typedef struct {
-    uint64_t answer;
-    QuestionKind kind;
-    Language language;
-} Head;
 
 /* An exhaustive run is there to check the others. After an edit, the disk no longer shows what was read. */
 bool footprint_is_kept(const Program *program)
@@ -25,68 +16,16 @@ void note_question(const Program *program, QuestionKind kind, Language language,
     if (!footprint_is_kept(program))
         return;
     Footprint *footprint = program->footprint;
-    uint64_t key = hash_mix(hash_mix(path_key(subject), kind), language);
+    Question question = {kind, language, sym(subject), NULL};
     pthread_mutex_lock(&footprint->lock);
-    if (map_add(&footprint->arena, &footprint->noted, key))
-        PUSH(&footprint->arena, footprint->questions, (Question){kind, language, sym(subject), 0});
+    listener_add(&footprint->listener, question);
     pthread_mutex_unlock(&footprint->lock);
-}
-
-static uint64_t hash_paths(FileList files)
-{
-    uint64_t hash = 1;
-    EACH(file, files)
-        hash = hash_mix(hash, sym_hash((*file)->path));
-    return hash;
-}
-
-/* 0 when it cannot be promised to show a change. */
-static uint64_t answer_to(Program *program, const Question *question)
-{
-    if (question->kind == ASKED_PATH)
-        return path_fingerprint(program, question->subject);
-    if (question->kind == ASKED_UNIT) {
-        SourceFile *file = program_find_file(program, question->subject);
-        return file ? unit_keep(program, file) : 0;
-    }
-    Arena arena = {0};
-    uint64_t hash = hash_paths((question->kind == ASKED_MENTIONS ? program_mentioning : program_defining)(
-        program, &arena, question->language, question->subject));
-    arena_free(&arena);
-    return hash;
-}
-
-typedef struct {
-    Program *program;
-    QuestionList questions;
-    bool compares; /* with the answers that the questions have */
-    atomic_bool failed;
-} Asking;
-
-static void ask_one(void *context, size_t index, unsigned worker)
-{
-    (void)worker;
-    Asking *asking = context;
-    Question *question = &asking->questions.items[index];
-    uint64_t answer = asking->failed ? 0 : answer_to(asking->program, question);
-    if (!answer || (asking->compares && answer != question->answer))
-        asking->failed = true;
-    question->answer = answer;
-}
-
-static bool ask_all(Program *program, QuestionList questions, bool compares)
-{
-    Asking asking = {.program = program, .questions = questions, .compares = compares};
-    parallel_for(program->options.jobs, questions.count, ask_one, &asking);
-    return !asking.failed;
 }
 
 /* Stands for what every analysis asks: the configuration, the files, and which of them are seeds. */
 static uint64_t record_key(const Program *program)
 {
-    char *settings = cJSON_PrintUnformatted(config_json(program->config));
-    uint64_t key = hash_mix(hash_mix(RECORD_RESULT, program->unentered_hash), path_key(settings));
-    cJSON_free(settings);
+    uint64_t key = hash_mix(hash_mix(RECORD_RESULT, program->unentered_hash), program->settings_hash);
     EACH(each, program->files) {
         const SourceFile *file = *each;
         bool is_seed = !file->skip && (file->state->entry->flags & ENTRY_SEED);
@@ -99,33 +38,33 @@ static uint64_t record_key(const Program *program)
     return key;
 }
 
-static bool take(Blob *blob, void *into, size_t size)
+typedef struct {
+    Program *program;
+    LIST(Blob) questions;
+    atomic_bool failed;
+} Asking;
+
+static void ask_again(void *context, size_t index, unsigned worker)
 {
-    if (blob->size < size)
-        return false;
-    memcpy(into, blob->data, size);
-    *blob = (Blob){(const char *)blob->data + size, blob->size - size};
-    return true;
+    (void)worker;
+    Asking *asking = context;
+    if (!asking->failed && !question_holds(asking->program, asking->questions.items[index]))
+        asking->failed = true;
 }
 
 Blob footprint_recall(Program *program)
 {
     Blob blob = footprint_is_kept(program) ? cache_get(program->cache, record_key(program)) : (Blob){0};
     Arena arena = {0};
-    QuestionList questions = {0};
+    Asking asking = {.program = program};
     uint32_t count = 0;
-    bool holds = take(&blob, &count, sizeof count);
-    for (Head head; holds && questions.count < count;) {
-        const char *end = take(&blob, &head, sizeof head) ? memchr(blob.data, '\0', blob.size) : NULL;
-        if (!(holds = end != NULL))
-            break;
-        PUSH(&arena, questions, (Question){head.kind, head.language, sym(blob.data), head.answer});
-        blob = (Blob){end + 1, blob.size - (size_t)(end + 1 - (const char *)blob.data)};
-    }
-    holds = holds && ask_all(program, questions, true);
+    asking.failed = !blob_take(&blob, &count, sizeof count);
+    while (asking.questions.count < count)
+        PUSH(&arena, asking.questions, question_take(&blob));
+    parallel_for(program->options.jobs, count, ask_again, &asking);
     arena_free(&arena);
-    program->tally.result_cached = holds;
-    return holds ? blob : (Blob){0};
+    program->tally.result_cached = !asking.failed;
+    return asking.failed ? (Blob){0} : blob;
 }
 
 /* False when a file could not be read or lowered, which may not happen the next time. */
@@ -135,10 +74,10 @@ static bool note_files(Program *program)
         const FileState *state = (*file)->state;
         if (state->text_problem || (state->unit && state->unit->failure))
             return false;
-        if (state->has_text)
+        if (state->has_text || state->is_consulted)
             note_question(program, ASKED_PATH, 0, (*file)->path);
         if (state->unit)
-            note_question(program, ASKED_UNIT, 0, (*file)->path);
+            note_question(program, ASKED_FLAGS, 0, (*file)->path);
         EACH(path, state->dependencies)
             note_question(program, ASKED_PATH, 0, *path);
     }
@@ -153,24 +92,19 @@ static int paths_first(const void *a, const void *b)
 
 void footprint_remember(Program *program, const Buffer *result)
 {
-    if (!footprint_is_kept(program) || !note_files(program))
+    if (!footprint_is_kept(program) || program->is_unsettled || !note_files(program))
         return;
-    Arena arena = {0};
-    QuestionList questions = program->footprint->questions;
-    questions.items = arena_copy(&arena, questions.items, questions.count * sizeof(Question));
-    SORT(questions, paths_first);
+    Listener *noted = &program->footprint->listener;
+    SORT(noted->questions, paths_first);
     fingerprints_forget(program);
-    if (ask_all(program, questions, false)) {
-        Buffer record = {0};
-        buffer_append(&record, &questions.count, sizeof questions.count);
-        EACH(question, questions) {
-            buffer_append(&record, &(Head){question->answer, question->kind, question->language},
-                          sizeof(Head));
-            buffer_append(&record, question->subject, strlen(question->subject) + 1);
-        }
-        buffer_append(&record, result->data, result->length);
+    Buffer record = {0};
+    uint32_t count = noted->questions.count;
+    buffer_append(&record, &count, sizeof count);
+    bool is_sound = true;
+    for (uint32_t i = 0; i < count && is_sound; i++)
+        is_sound = question_write(program, noted->questions.items[i], &record);
+    buffer_append(&record, result->data, result->length);
+    if (is_sound)
         cache_put(program->cache, record_key(program), record.data, record.length);
-        buffer_free(&record);
-    }
-    arena_free(&arena);
+    buffer_free(&record);
 }

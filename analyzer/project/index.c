@@ -119,6 +119,7 @@ static bool recall_entry(Program *program, SourceFile *file, uint64_t content)
     if (blob.size < sizeof *entry || blob.size != entry_size(entry) || !entry->slot_count)
         return false;
     file->state->entry = entry;
+    note_content(file, content);
     program->tally.files_cached++;
     return true;
 }
@@ -138,6 +139,7 @@ static void find_entry(Program *program, Scratch *scratch, SourceFile *file)
         stamp_remember(program, file->path, stamp, content);
     if (recall_entry(program, file, content))
         return;
+    note_content(file, content);
     program->tally.files_indexed++;
     program->tally.bytes_indexed += text->length;
     if (may_be_minified(file) && looks_minified(text->data, text->length))

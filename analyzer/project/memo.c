@@ -23,9 +23,10 @@ void memo_forget(Memo *memo)
 {
     arena_free(&memo->arena);
     arena_free(&memo->made_arena);
+    arena_free(&memo->answers_arena);
     for (int language = 0; language < LANG_COUNT; language++) {
         memo->mentions[language] = NULL;
         memo->definitions[language] = NULL;
     }
-    memo->made = memo->fingerprints = (Map){0};
+    memo->made = memo->answers = memo->fingerprints = (Map){0};
 }

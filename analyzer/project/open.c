@@ -40,6 +40,7 @@ static Program *program_new(const ProgramOptions *options)
     program->footprint = NEW(&program->arena, Footprint);
     pthread_mutex_init(&program->footprint->lock, NULL);
     pthread_mutex_init(&program->memo->lock, NULL);
+    pthread_mutex_init(&program->memo->answers_lock, NULL);
     program->memo->made_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     EACH(overlay, options->overlays)
         store_overlay(program, *overlay);
@@ -91,6 +92,9 @@ static bool read_config(Program *program, Error *error)
     }
     buffer_free(&read);
     program->scope.config = program->config;
+    char *settings = program->config ? cJSON_PrintUnformatted(config_json(program->config)) : NULL;
+    program->settings_hash = settings ? hash_bytes(settings, strlen(settings)) : 0;
+    cJSON_free(settings);
     return program->config != NULL;
 }
 
@@ -208,6 +212,7 @@ Program *program_open(const ProgramOptions *options, Error *error)
 static void free_files(Registry *registry)
 {
     EACH(file, registry->all) {
+        steps_forget(*file);
         unit_forget(*file);
         source_forget(*file);
         index_forget(*file);
@@ -223,6 +228,7 @@ void program_close(Program *program)
     if (!program)
         return;
     save_units(program);
+    save_steps(program);
     cache_close(program->cache);
     if (program->clang)
         clang_session_close(program->clang);
@@ -235,10 +241,11 @@ void program_close(Program *program)
     if (program->scope.root_descriptor >= 0)
         close(program->scope.root_descriptor);
     pthread_mutex_destroy(&program->memo->lock);
+    pthread_mutex_destroy(&program->memo->answers_lock);
     pthread_mutex_destroy(&program->memo->made_lock);
     memo_forget(program->memo);
     pthread_mutex_destroy(&program->footprint->lock);
-    arena_free(&program->footprint->arena);
+    arena_free(&program->footprint->listener.arena);
     arena_free(&program->scope.arena);
     arena_free(&program->arena);
     free(program);

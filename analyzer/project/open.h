@@ -92,7 +92,8 @@ typedef struct {
     uint64_t bytes_indexed;
     uint32_t files_indexed, files_cached; /* lexed now, or found in the cache */
     uint32_t units_lowered, units_cached, bodies_lowered;
-    bool result_cached; /* so nothing was traced */
+    uint32_t steps_taken; /* surveys of a file and traces of a function that no earlier run had kept */
+    bool result_cached;   /* so nothing was traced */
 } ProgramStats;
 
 ProgramStats program_stats(const Program *program);

@@ -92,6 +92,7 @@ static void refresh(Program *program, Sym path)
             unit_forget(*file);
     if (!changed)
         return;
+    steps_forget(changed);
     source_forget(changed);
     index_forget(changed);
     if (!changed->skip && !changed->state->absent)

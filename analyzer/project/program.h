@@ -39,13 +39,14 @@ const void *program_memo(Program *program, MemoMaker *make, Sym key);
 
 /* Files, not skipped, in which apis_is_trigger() holds for some identifier. */
 FileList program_seeds(Program *program, Arena *arena);
+/* The next three give lists that are shared, and last until a file changes. */
 /* Files, not skipped, that hold the identifier as a whole word. A PHP variable is indexed without its `$`.
  * Comments may be left out, except for the word `keylint`. */
-FileList program_mentioning(Program *program, Arena *arena, Language language, Sym identifier);
+FileList program_mentioning(Program *program, Language language, Sym identifier);
 /* Files, skipped ones too, that lexically seem to define a function, method, class or global of that name.
  * Only in C and PHP is test code among them: elsewhere an import leads to it. */
-FileList program_defining(Program *program, Arena *arena, Language language, Sym identifier);
-FileList program_import(Program *program, Arena *arena, const SourceFile *from, Sym module);
+FileList program_defining(Program *program, Language language, Sym identifier);
+FileList program_import(Program *program, const SourceFile *from, Sym module);
 
 /* Lowered on first use, and kept until the program is closed or the file changes. Never NULL. */
 Unit *program_unit(Program *program, SourceFile *file);

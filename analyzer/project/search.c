@@ -54,10 +54,9 @@ static Mentions *gather_mentions(Program *program, Arena *arena, Language langua
     return mentions;
 }
 
-FileList program_mentioning(Program *program, Arena *arena, Language language, Sym identifier)
+FileList search_mentions(Program *program, Arena *arena, Language language, Sym identifier)
 {
     Memo *memo = program->memo;
-    note_question(program, ASKED_MENTIONS, language, identifier);
     if (!memo->mentions[language]) {
         pthread_mutex_lock(&memo->lock);
         if (!memo->mentions[language])
@@ -117,10 +116,9 @@ static Definitions *gather_definitions(Program *program, Arena *arena, Language 
     return definitions;
 }
 
-FileList program_defining(Program *program, Arena *arena, Language language, Sym identifier)
+FileList search_definitions(Program *program, Arena *arena, Language language, Sym identifier)
 {
     Memo *memo = program->memo;
-    note_question(program, ASKED_DEFINITIONS, language, identifier);
     if (!memo->definitions[language]) {
         pthread_mutex_lock(&memo->lock);
         if (!memo->definitions[language])

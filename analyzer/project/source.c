@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "project/state.h"
 
 enum { SAMPLE_BYTES = 64 * 1024 };
@@ -122,9 +123,18 @@ Text program_read(const Program *program, Arena *arena, const char *path)
     return text;
 }
 
+void note_content(SourceFile *file, uint64_t content)
+{
+    uint64_t known = 0;
+    if (content && !atomic_compare_exchange_strong(&file->state->content, &known, content) &&
+        known != content)
+        file->state->program->is_unsettled = true;
+}
+
 Text source_text(SourceFile *file)
 {
     FileState *state = file->state;
+    overhear((Question){.kind = ASKED_TEXT, .subject = file->path});
     if (!state->has_text) {
         pthread_mutex_lock(&state->text_lock);
         if (!state->has_text) {
@@ -132,11 +142,21 @@ Text source_text(SourceFile *file)
             state->text_problem = read_problem(result, errno);
             if (state->text_problem)
                 state->text.data[state->text.length = 0] = '\0';
+            else
+                note_content(file, hash_bytes(state->text.data, state->text.length));
             state->has_text = true;
         }
         pthread_mutex_unlock(&state->text_lock);
     }
     return (Text){state->text.data, (uint32_t)state->text.length};
+}
+
+uint64_t text_version(SourceFile *file)
+{
+    file->state->is_consulted = true;
+    if (!file->state->content)
+        source_text(file);
+    return file->state->text_problem ? 0 : file->state->content;
 }
 
 void source_forget(SourceFile *file)
@@ -146,6 +166,7 @@ void source_forget(SourceFile *file)
     free(state->lines);
     state->lines = NULL;
     state->has_text = false;
+    state->content = 0;
 }
 
 /* Gives the number of lines, and their starts if there is a place for them. */

@@ -54,6 +54,9 @@ void stamp_remember(const Program *program, const char *path, uint64_t stamp, ui
 /* The project's own files go by their text, since a fresh checkout gives each new times. */
 static uint64_t take_fingerprint(const Program *program, const char *path)
 {
+    const SourceFile *file = *path == '/' ? NULL : registered_file(program, path);
+    if (file && file->state->content)
+        return file->state->content;
     uint64_t stamp = stamp_of(program, path);
     if (stamp <= NO_SUCH_PATH || *path == '/')
         return stamp;

@@ -26,10 +26,12 @@ typedef struct FileState {
 
     /* source.c; `text_lock` guards the setting of these */
     pthread_mutex_t text_lock;
-    atomic_bool has_text;
+    atomic_bool has_text, is_consulted; /* the second: a kept step rests on its text */
     Buffer text;
     Sym text_problem;
     _Atomic(struct Lines *) lines;
+    atomic_uint_least64_t content; /* a hash of the text; 0 until it is indexed or read */
+    struct Steps *steps;           /* steps.c; NULL until needed */
 
     /* units.c; `unit_lock` guards the lowering of the unit and its bodies */
     pthread_mutex_t unit_lock;
@@ -65,34 +67,55 @@ typedef struct {
     _Atomic(struct Definitions *) definitions[LANG_COUNT];
     Map fingerprints;
 
+    pthread_mutex_t answers_lock;
+    Arena answers_arena;
+    Map answers;
+
     pthread_mutex_t made_lock; /* recursive; guards the rest, which is program_memo()'s */
     Arena made_arena;
     Map made;
 } Memo;
 
-typedef enum { ASKED_PATH, ASKED_UNIT, ASKED_DEFINITIONS, ASKED_MENTIONS } QuestionKind;
+typedef enum {
+    ASKED_PATH,  /* what is there, if anything */
+    ASKED_FLAGS, /* with which a source is lowered */
+    ASKED_TEXT,
+    ASKED_UNIT,
+    ASKED_DEFINITIONS,
+    ASKED_MENTIONS,
+    ASKED_IMPORT,
+} QuestionKind;
 
 typedef struct {
     QuestionKind kind;
     Language language; /* of a search */
-    Sym subject;       /* a path or an identifier */
-    uint64_t answer;   /* a hash of it */
+    Sym subject;       /* a path, an identifier or a module */
+    Sym origin;        /* the path that an import is in; otherwise NULL */
 } Question;
 
-typedef LIST(Question) QuestionList;
+typedef struct {
+    uint64_t hash; /* 0 when it cannot be promised to show a change */
+    FileList files;
+} Reply;
 
-/* What has been asked of the program. Any thread may add to it. */
+/* Questions, each once, in the order of asking. */
+typedef struct {
+    Arena arena;
+    Map heard;
+    LIST(Question) questions;
+} Listener;
+
+/* What has been asked of the disk and the index. Any thread may add to it. */
 typedef struct {
     pthread_mutex_t lock;
-    Arena arena;
-    Map noted;
-    QuestionList questions;
+    Listener listener;
 } Footprint;
 
 typedef struct {
     atomic_uint_least64_t walk_ns, index_ns, lower_ns;
     atomic_uint_least64_t bytes_indexed;
     atomic_uint files_indexed, files_cached, units_lowered, units_cached, bodies_lowered;
+    atomic_uint steps_taken;
     bool result_cached;
 } Tally;
 
@@ -111,6 +134,7 @@ struct Program {
     Scope scope;
     const char *config_path, *repository;
     Config *config;
+    uint64_t settings_hash;
     Apis *apis;
     ClangSession *clang;
     Cache *cache;
@@ -125,7 +149,8 @@ struct Program {
 
     LIST(Edit *) edits;
     Map edit_by_path;
-    bool edited; /* since it was opened */
+    bool edited;              /* since it was opened */
+    atomic_bool is_unsettled; /* a file changed on disk during the run, so no result is stored */
 
     Registry *registry;
     Memo *memo;
@@ -145,6 +170,25 @@ bool file_exists(const Program *program, const char *path);
 
 /* footprint.c */
 void note_question(const Program *program, QuestionKind kind, Language language, const char *subject);
+
+/* questions.c */
+/* From now on it hears what this thread asks. Gives the one before. Either may be NULL. */
+Listener *listen_with(Listener *listener);
+void listener_add(Listener *listener, Question question);
+void overhear(Question question);
+/* Appends the question with its answer. False when that cannot be promised to show a change. */
+bool question_write(Program *program, Question question, Buffer *out);
+/* The first of the written questions; empty when there is none. */
+Blob question_take(Blob *stored);
+bool question_holds(Program *program, Blob stored);
+
+/* search.c */
+FileList search_mentions(Program *program, Arena *arena, Language language, Sym identifier);
+FileList search_definitions(Program *program, Arena *arena, Language language, Sym identifier);
+
+/* steps.c */
+void steps_forget(SourceFile *file);
+void save_steps(Program *program);
 
 /* memo.c */
 void memo_forget(Memo *memo);
@@ -169,6 +213,10 @@ ReadResult source_read(const Program *program, const char *path, Buffer *text);
 Sym read_problem(ReadResult result, int cause);
 /* The name that iconv has for text that starts so, or NULL when it is not UTF-16. */
 const char *utf16_encoding(const char *text, size_t length);
+/* Records the hash of the file's text, or that it has changed during the run. 0 records nothing. */
+void note_content(SourceFile *file, uint64_t content);
+/* 0 when the file cannot be read. */
+uint64_t text_version(SourceFile *file);
 void source_forget(SourceFile *file);
 
 /* stamp.c */
@@ -187,9 +235,10 @@ void index_files(Program *program, FileList files);
 void index_forget(SourceFile *file);
 
 /* units.c */
+FileList resolve_import(Program *program, Arena *arena, const SourceFile *from, Sym module);
 void unit_forget(SourceFile *file);
 /* Keeps the unit in the cache although this run does not read it. Gives its key there. */
 uint64_t unit_keep(Program *program, SourceFile *file);
 void save_units(Program *program);
 
-typedef enum { RECORD_STAMP = 1, RECORD_ENTRY, RECORD_UNIT, RECORD_RESULT } RecordKind;
+typedef enum { RECORD_STAMP = 1, RECORD_ENTRY, RECORD_UNIT, RECORD_STEPS, RECORD_RESULT } RecordKind;

@@ -19,7 +19,7 @@ ClangSession *program_clang(const Program *program)
     return program->clang;
 }
 
-FileList program_import(Program *program, Arena *arena, const SourceFile *from, Sym module)
+FileList resolve_import(Program *program, Arena *arena, const SourceFile *from, Sym module)
 {
     const Frontend *frontend = frontends[from->language];
     return frontend->resolve_import ? frontend->resolve_import(program, arena, from, module) : (FileList){0};
@@ -103,20 +103,39 @@ static Unit *lower(Program *program, SourceFile *file)
     return unit;
 }
 
+/* Where a change might not show, it is a number that no other unit has, in this run or any other. */
+static uint64_t version_of(Program *program, SourceFile *file, const Unit *unit)
+{
+    bool is_sure = !unit->failure;
+    uint64_t version = unit_key(program, file);
+    EACH(path, file->state->dependencies) {
+        uint64_t fingerprint = path_fingerprint(program, *path);
+        is_sure &= fingerprint != 0;
+        version = hash_mix(version, fingerprint);
+    }
+    double now = clock_seconds();
+    return (is_sure ? version : hash_mix(version, hash_bytes(&now, sizeof now))) | 1;
+}
+
 Unit *program_unit(Program *program, SourceFile *file)
 {
     FileState *state = file->state;
+    overhear((Question){.kind = ASKED_UNIT, .subject = file->path});
     if (state->unit)
         return state->unit;
     pthread_mutex_lock(&state->unit_lock);
     if (!state->unit) {
         double start = clock_seconds();
+        Listener *listener = listen_with(NULL);
         Unit *unit = recall_unit(program, file);
         state->unit_decoded = unit != NULL;
         state->unit_unsaved = !unit;
         program->tally.units_cached += unit != NULL;
         program->tally.units_lowered += !unit;
-        state->unit = unit ? unit : lower(program, file);
+        unit = unit ? unit : lower(program, file);
+        unit->version = version_of(program, file, unit);
+        state->unit = unit;
+        listen_with(listener);
         program->options.progress->lowered++;
         program->tally.lower_ns += nanoseconds_since(start);
     }
@@ -227,7 +246,7 @@ static void save_unit(void *context, size_t index, unsigned worker)
 
 void save_units(Program *program)
 {
-    if (!caches_units(program))
+    if (!caches_units(program) || program->is_unsettled)
         return;
     Saving saving = {.program = program};
     EACH(file, program->registry->all) {

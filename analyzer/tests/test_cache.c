@@ -27,7 +27,7 @@ static Sym observe(bool cached, uint32_t bodies)
     Arena arena = {0};
     Buffer seen = {0};
     buffer_printf(&seen, "%u seeds, %u define f\n", program_seeds(program, &arena).count,
-                  program_defining(program, &arena, LANG_PYTHON, SYM("f")).count);
+                  program_defining(program, LANG_PYTHON, SYM("f")).count);
     FileList files = program_files(program);
     EACH(file, files) {
         Unit *unit = program_unit(program, *file);

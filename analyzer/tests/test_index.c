@@ -56,11 +56,9 @@ static void check_sample(const char *path, const char *text)
         Sym yes = sym_printf("yes%c", letter);
         Sym no = sym_printf("no%c", letter);
         unsigned expected = strstr(text, yes) != NULL;
-        ck_assert_msg(program_defining(program, &arena, language, yes).count == expected, "%s: %s", path,
-                      yes);
-        ck_assert_msg(program_mentioning(program, &arena, language, yes).count == expected, "%s: %s", path,
-                      yes);
-        ck_assert_msg(!program_defining(program, &arena, language, no).count, "%s: %s", path, no);
+        ck_assert_msg(program_defining(program, language, yes).count == expected, "%s: %s", path, yes);
+        ck_assert_msg(program_mentioning(program, language, yes).count == expected, "%s: %s", path, yes);
+        ck_assert_msg(!program_defining(program, language, no).count, "%s: %s", path, no);
     }
 }
 
@@ -119,12 +117,12 @@ START_TEST(mentions_are_whole_words_in_path_order)
     scratch_write("d.py", "key = 1");
     scratch_write("tests/e.php", "<?php function key() {}");
     Program *program = scratch_open(NULL);
-    FileList found = program_mentioning(program, &arena, LANG_PHP, SYM("$key"));
+    FileList found = program_mentioning(program, LANG_PHP, SYM("$key"));
     ck_assert_uint_eq(found.count, 2);
     ck_assert_str_eq(found.items[0]->path, "a/z.php");
     ck_assert_str_eq(found.items[1]->path, "b.php");
-    ck_assert_uint_eq(program_mentioning(program, &arena, LANG_PHP, SYM("keylint")).count, 1);
-    found = program_defining(program, &arena, LANG_PHP, SYM("key"));
+    ck_assert_uint_eq(program_mentioning(program, LANG_PHP, SYM("keylint")).count, 1);
+    found = program_defining(program, LANG_PHP, SYM("key"));
     ck_assert_uint_eq(found.count, 2);
     ck_assert_str_eq(found.items[1]->path, "tests/e.php");
 }

@@ -182,7 +182,7 @@ START_TEST(an_import_names_its_file)
         scratch_write(project[i][0], project[i][1]);
     Program *program = scratch_open(NULL);
     Arena arena = {0};
-    FileList files = program_import(program, &arena, scratch_file("app/src/main.ts"), sym(imports[_i][0]));
+    FileList files = program_import(program, scratch_file("app/src/main.ts"), sym(imports[_i][0]));
     ck_assert_pstr_eq(files.count ? files.items[0]->path : NULL, imports[_i][1]);
     arena_free(&arena);
 }

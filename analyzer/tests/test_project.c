@@ -211,7 +211,7 @@ START_TEST(overlays_replace_add_and_remove)
     program_overlay(program, (Overlay){"c.py", edited, strlen(edited)});
     program_reload(program, "a.py");
     ck_assert_str_eq(seeds(), "a.py gone/b.py");
-    ck_assert_str_eq(paths_of(program_defining(program, &arena, LANG_PYTHON, SYM("f"))), "c.py");
+    ck_assert_str_eq(paths_of(program_defining(program, LANG_PYTHON, SYM("f"))), "c.py");
     ck_assert_uint_eq(program_unit(program, scratch_file("c.py"))->functions.count, 1);
     ck_assert_ptr_eq(program_unit(program, scratch_file("gone/b.py")), untouched);
     ck_assert_uint_eq(program_stats(program).units_lowered, 3);
@@ -229,7 +229,7 @@ START_TEST(memory_stays_flat_over_many_edits)
         before = i == WARM_UP ? mallinfo2().uordblks : before;
         const char *text = arena_printf(&arena, SEED "def f():\n    return %d\n", i);
         program_overlay(program, (Overlay){"a.py", text, strlen(text)});
-        program_defining(program, &arena, LANG_PYTHON, SYM("f"));
+        program_defining(program, LANG_PYTHON, SYM("f"));
         program_body(program, program_unit(program, file)->functions.items[0]);
         arena_reset(&arena);
     }

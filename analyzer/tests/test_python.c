@@ -151,7 +151,7 @@ START_TEST(imports_resolve_to_files)
         scratch_write(files[i], "\n");
     Program *program = scratch_open(NULL);
     Arena arena = {0};
-    FileList found = program_import(program, &arena, scratch_file(imports[_i].from), sym(imports[_i].module));
+    FileList found = program_import(program, scratch_file(imports[_i].from), sym(imports[_i].module));
     ck_assert_str_eq(found.count ? found.items[0]->path : "", imports[_i].expected);
     arena_free(&arena);
 }

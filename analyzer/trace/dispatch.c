@@ -120,7 +120,7 @@ static bool has_all_methods(Machine *m, Class *class_, const Class *interface)
 {
     EACH(method, interface->methods)
         if (!class_find(m, class_, (*method)->name, false).method &&
-            !program_defining(m->program, m->arena, m->language, (*method)->name).count)
+            !program_defining(m->program, m->language, (*method)->name).count)
             return false;
     return true;
 }
@@ -214,7 +214,7 @@ static Value *call_wrapper_by_name(Machine *m, Call *call, Class *declared, cons
 static Value *call_only_definition(Machine *m, Call *call, Class *declared)
 {
     enum { MOST_FILES = 3 };
-    FileList files = program_defining(m->program, m->arena, m->language, call->name);
+    FileList files = program_defining(m->program, m->language, call->name);
     FunctionList found = {0};
     for (uint32_t i = 0; i < files.count && files.count <= MOST_FILES; i++) {
         Unit *unit = program_unit(m->program, files.items[i]);
@@ -233,7 +233,7 @@ static Value *call_only_definition(Machine *m, Call *call, Class *declared)
 static Value *call_on_named_constant(Machine *m, Call *call)
 {
     const SourceFile *home = call->receiver->at.file;
-    FileList files = program_defining(m->program, m->arena, m->language, call->name);
+    FileList files = program_defining(m->program, m->language, call->name);
     FunctionList found = {0};
     EACH(file, files) {
         if (!home || !in_same_folder(home, *file))

@@ -203,7 +203,7 @@ static bool has_namespace_of(SourceFile *file, Sym name)
 
 FileList defining_files(Machine *m, const SourceFile *from, Sym name)
 {
-    FileList all = program_defining(m->program, m->arena, m->language, last_component(name));
+    FileList all = program_defining(m->program, m->language, last_component(name));
     FileList files = {0};
     /* A neighbour comes first, and test code last. */
     for (int rank = 0; rank < (m->language == LANG_GO ? 1 : 3); rank++)
@@ -282,7 +282,7 @@ Value *resolve_name(Machine *m, Sym name)
     bool is_imported = m->language == LANG_PYTHON || m->language == LANG_JS;
     if (has_row(m, name) ||
         (is_imported ? !bindings_of(m, unit)->import_alls.count
-                     : !program_defining(m->program, m->arena, m->language, last_component(name)).count))
+                     : !program_defining(m->program, m->language, last_component(name)).count))
         return external(m, name);
     Value *lazy = lazy_value(m, NULL, name);
     lazy->unit = unit;

@@ -1,6 +1,21 @@
+/* Each fact is filed under a topic, which is a number that is the same in every run. */
 #include "trace/knowledge.h"
 
 #include "base/hash.h"
+
+typedef enum { OF_LEAD, OF_LEADING_FILE, OF_WRAPPER, OF_WRAPPER_NAME, OF_WRAPPER_CLASS, OF_PATH } TopicKind;
+
+typedef struct {
+    uint64_t digest; /* of what a root can see of it; never 0 */
+    union {
+        LeadKind lead;
+        Wrapper wrapper;
+        FunctionList functions;
+        uint32_t guesses;
+    };
+} Fact;
+
+static _Thread_local Topics *thread_topics;
 
 void knowledge_free(Knowledge *knowledge)
 {
@@ -13,9 +28,14 @@ uint64_t location_identity(Location at)
     return hash_mix(hash_mix(at.file ? sym_hash(at.file->path) : 0, at.span.start), at.span.end);
 }
 
-static uint64_t name_key(Language language, Sym name)
+static uint64_t topic_of(TopicKind kind, uint64_t subject)
 {
-    return KEY_OF(name) + ((uint64_t)language << 60);
+    return hash_mix(subject, kind) | 1;
+}
+
+static uint64_t name_topic(TopicKind kind, Language language, Sym name)
+{
+    return topic_of(kind, sym_hash(name) + language);
 }
 
 static uint64_t function_key(const Function *function)
@@ -23,21 +43,51 @@ static uint64_t function_key(const Function *function)
     return location_identity((Location){function->file, function->span});
 }
 
+void knowledge_watch(Topics *topics)
+{
+    thread_topics = topics;
+}
+
+static const Fact *look_up(const Knowledge *knowledge, uint64_t topic)
+{
+    Topics *asked = thread_topics;
+    if (asked && map_add(&asked->arena, &asked->seen, topic))
+        PUSH(&asked->arena, asked->all, topic);
+    return map_find(&knowledge->facts, topic);
+}
+
+uint64_t knowledge_digest(const Knowledge *knowledge, const uint64_t *topics, uint32_t count)
+{
+    uint64_t digest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Fact *fact = map_find(&knowledge->facts, topics[i]);
+        digest = hash_mix(digest, fact ? fact->digest : 0);
+    }
+    return digest;
+}
+
+static Fact *fact_for(Knowledge *knowledge, uint64_t topic)
+{
+    void **slot = map_slot(&knowledge->arena, &knowledge->facts, topic);
+    if (!*slot)
+        *slot = arena_copy(&knowledge->arena, &(Fact){.digest = 1, .functions = {0}}, sizeof(Fact));
+    return *slot;
+}
+
 LeadKind knowledge_lead(const Knowledge *knowledge, Language language, Sym name)
 {
-    const LeadKind *kind = map_find(&knowledge->leads, name_key(language, name));
-    return kind ? *kind : LEAD_NONE;
+    const Fact *fact = name ? look_up(knowledge, name_topic(OF_LEAD, language, name)) : NULL;
+    return fact ? fact->lead : LEAD_NONE;
 }
 
 void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKind kind)
 {
-    *map_slot(&knowledge->arena, &knowledge->leads, name_key(from->language, name)) =
-        arena_copy(&knowledge->arena, &kind, sizeof kind);
+    *fact_for(knowledge, name_topic(OF_LEAD, from->language, name)) = (Fact){1 + kind, .lead = kind};
 }
 
 void knowledge_add_leading_file(Knowledge *knowledge, const SourceFile *file)
 {
-    map_add(&knowledge->arena, &knowledge->leading_files, KEY_OF(file));
+    fact_for(knowledge, topic_of(OF_LEADING_FILE, sym_hash(file->path)));
 }
 
 void knowledge_add_companion(Knowledge *knowledge, SourceFile *from, Sym name)
@@ -48,34 +98,34 @@ void knowledge_add_companion(Knowledge *knowledge, SourceFile *from, Sym name)
 
 bool knowledge_file_leads(const Knowledge *knowledge, const SourceFile *file)
 {
-    return map_find(&knowledge->leading_files, KEY_OF(file)) != NULL;
+    return file && look_up(knowledge, topic_of(OF_LEADING_FILE, sym_hash(file->path)));
 }
 
 const Wrapper *knowledge_wrapper(const Knowledge *knowledge, const Function *function)
 {
-    return function->file ? map_find(&knowledge->wrappers, function_key(function)) : NULL;
+    const Fact *fact =
+        function->file ? look_up(knowledge, topic_of(OF_WRAPPER, function_key(function))) : NULL;
+    return fact ? &fact->wrapper : NULL;
 }
 
 FunctionList knowledge_wrappers_named(const Knowledge *knowledge, Language language, Sym name)
 {
-    const FunctionList *list = map_find(&knowledge->wrappers_by_name, name_key(language, name));
-    return list ? *list : (FunctionList){0};
+    const Fact *fact = name ? look_up(knowledge, name_topic(OF_WRAPPER_NAME, language, name)) : NULL;
+    return fact ? fact->functions : (FunctionList){0};
 }
 
 void knowledge_add_wrapper(Knowledge *knowledge, Function *function, Wrapper wrapper)
 {
-    void **slot = map_slot(&knowledge->arena, &knowledge->wrappers, function_key(function));
-
-    *slot = arena_copy(&knowledge->arena, &wrapper, sizeof wrapper);
+    *fact_for(knowledge, topic_of(OF_WRAPPER, function_key(function))) =
+        (Fact){1 + wrapper.guesses, .wrapper = wrapper};
     if (function->owner_name && !wrapper.guesses && !(function->flags & (FN_CONSTRUCTOR | FN_STATIC)))
-        map_add(&knowledge->arena, &knowledge->wrapper_classes,
-                name_key(function->file->language, function->owner_name));
+        fact_for(knowledge, name_topic(OF_WRAPPER_CLASS, function->file->language, function->owner_name));
 }
 
 bool knowledge_wraps(const Knowledge *knowledge, const Class *class_)
 {
     return class_->name &&
-           map_find(&knowledge->wrapper_classes, name_key(class_->file->language, class_->name));
+           look_up(knowledge, name_topic(OF_WRAPPER_CLASS, class_->file->language, class_->name));
 }
 
 uint64_t path_identity(const Site *steps, uint32_t count, uint64_t start)
@@ -87,24 +137,24 @@ uint64_t path_identity(const Site *steps, uint32_t count, uint64_t start)
 
 void knowledge_add_path(Knowledge *knowledge, uint64_t path, uint32_t guesses)
 {
-    *map_slot(&knowledge->arena, &knowledge->paths, path) =
-        arena_copy(&knowledge->arena, &guesses, sizeof guesses);
+    *fact_for(knowledge, topic_of(OF_PATH, path)) = (Fact){1 + guesses, .guesses = guesses};
 }
 
 const uint32_t *knowledge_path(const Knowledge *knowledge, uint64_t path)
 {
-    return map_find(&knowledge->paths, path);
+    const Fact *fact = look_up(knowledge, topic_of(OF_PATH, path));
+    return fact ? &fact->guesses : NULL;
 }
 
 bool knowledge_add_wrapper_name(Knowledge *knowledge, Function *function, Sym name)
 {
-    uint64_t key = name_key(function->file->language, name);
-    void **slot = map_slot(&knowledge->arena, &knowledge->wrappers_by_name, key);
-    FunctionList *list = *slot ? *slot : (*slot = NEW(&knowledge->arena, FunctionList));
-    EACH(known, *list)
+    Fact *fact = fact_for(knowledge, name_topic(OF_WRAPPER_NAME, function->file->language, name));
+    EACH(known, fact->functions)
         if (function_key(*known) == function_key(function))
             return false;
-    PUSH(&knowledge->arena, *list, function);
+    PUSH(&knowledge->arena, fact->functions, function);
+    /* Whoever is given the function can read all of its unit. */
+    fact->digest = hash_mix(hash_mix(fact->digest, function_key(function)), function->unit->version) | 1;
     return true;
 }
 

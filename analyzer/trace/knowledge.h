@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    Map leads, leading_files, wrappers, wrappers_by_name, wrapper_classes, paths;
+    Map facts;
     /* These are filled on first use, under the lock. */
     pthread_mutex_t lock;
     Arena bindings_arena;
@@ -36,6 +36,18 @@ typedef struct {
 } Knowledge;
 
 void knowledge_free(Knowledge *knowledge);
+
+/* What has been looked up, each once. */
+typedef struct {
+    Arena arena;
+    Map seen;
+    LIST(uint64_t) all;
+} Topics;
+
+/* From now on, what this thread looks up is added to the topics. NULL ends that. */
+void knowledge_watch(Topics *topics);
+/* Changes with what is known of the topics. */
+uint64_t knowledge_digest(const Knowledge *knowledge, const uint64_t *topics, uint32_t count);
 
 LeadKind knowledge_lead(const Knowledge *knowledge, Language language, Sym name);
 void knowledge_add_lead(Knowledge *knowledge, SourceFile *from, Sym name, LeadKind kind);

@@ -181,7 +181,8 @@ typedef LIST(Alias) AliasList;
 /* What one thread keeps between runs. */
 typedef struct {
     Arena arena;
-    Map meanings, primitives, imports;
+    Map meanings, primitives;
+    Map words; /* what the rows say of each, for survey.c */
 } Memory;
 
 struct Machine {

@@ -27,22 +27,10 @@ static Sym library_path(const Machine *m, Sym name)
     return name;
 }
 
-static Module *find_module(Machine *m, SourceFile *from, Sym name)
-{
-    Memory *memory = m->memory;
-    uint64_t key = hash_mix(KEY_OF(from), KEY_OF(name)) | 1;
-    Module *module = map_find(&memory->imports, key);
-    if (!module) {
-        module = NEW(&memory->arena, Module);
-        *module = (Module){program_import(m->program, &memory->arena, from, name), from};
-        *map_slot(&memory->arena, &memory->imports, key) = module;
-    }
-    return module;
-}
-
 Value *import_module(Machine *m, SourceFile *from, Sym name)
 {
-    Module *module = find_module(m, from, name);
+    Module *module = NEW(m->arena, Module);
+    *module = (Module){program_import(m->program, from, name), from};
     Value *value = value_new(m, module->files.count ? V_MODULE : V_EXTERNAL, library_path(m, name), 0, NULL);
     value->module = module;
     return value;

@@ -135,3 +135,5 @@ typedef struct Program Program;
 
 /* The result lives in the arena, and is the same for any number of jobs. */
 Trace trace_program(Arena *arena, Program *program);
+/* The same, taken from the last run while nothing that it read has changed. */
+Trace trace_or_reuse(Arena *arena, Program *program);

@@ -1,143 +1,117 @@
-/* One walk both writes a trace and reads it back. Only the build that wrote the bytes reads them, so each
- * structure passes as it lies in memory, followed by what its pointers lead to. */
+/* Takes the whole trace, a survey or a root's operations from an earlier run, where they would be the same.
+ */
 #include "trace/reuse.h"
 
-#include <string.h>
-
+#include "base/hash.h"
 #include "project/footprint.h"
-
-#define HAS_SIZE(Type, size)                                                                                 \
-    _Static_assert(sizeof(void *) != 8 || sizeof(Type) == (size),                                            \
-                   #Type " has changed: pass any new pointer in this file, and then correct this size")
-HAS_SIZE(Part, 72);
-HAS_SIZE(Input, 48);
-HAS_SIZE(Outcome, 56);
-HAS_SIZE(Operation, 408);
-HAS_SIZE(Unseen, 40);
-HAS_SIZE(Trace, 48);
-
-typedef struct {
-    Buffer *out; /* NULL when reading */
-    Blob in;
-    Arena *arena;
-    Program *program;
-    bool failed;
-} Passage;
-
-/* Gives the bytes, or when reading, a copy of the next ones. NULL for none. */
-static void *pass_bytes(Passage *p, void *bytes, size_t size)
-{
-    if (p->out) {
-        buffer_append(p->out, bytes, size);
-        return bytes;
-    }
-    p->failed |= size > p->in.size;
-    if (p->failed || !size)
-        return NULL;
-    p->in = (Blob){(const char *)p->in.data + size, p->in.size - size};
-    return arena_copy(p->arena, (const char *)p->in.data - size, size);
-}
-
-/* The list's count has passed with the structure that holds it. */
-#define PASS_EACH(p, item, list)                                                                             \
-    (list).items = pass_bytes((p), (void *)(list).items, (list).count * sizeof *(list).items);               \
-    (list).capacity = (list).count = (list).items ? (list).count : 0;                                        \
-    EACH(item, list)
-
-/* A pointer that was read is stale, but it tells whether there was anything. */
-static void pass_sym(Passage *p, Sym *symbol)
-{
-    if (!*symbol)
-        return;
-    const size_t *length = pass_bytes(p, &(size_t){p->out ? sym_length(*symbol) : 0}, sizeof *length);
-    const char *text = length ? pass_bytes(p, (void *)*symbol, *length) : NULL;
-    if (!p->out)
-        *symbol = sym_n(text, text ? *length : 0);
-}
-
-static void pass_file(Passage *p, SourceFile **file)
-{
-    if (!*file)
-        return;
-    Sym path = p->out ? (*file)->path : "";
-    pass_sym(p, &path);
-    if (!p->out)
-        p->failed |= !(*file = program_find_file(p->program, path));
-}
-
-static void pass_site(Passage *p, Site *site)
-{
-    pass_file(p, &site->at.file);
-    pass_sym(p, &site->function);
-}
-
-static void pass_template(Passage *p, Template *template)
-{
-    PASS_EACH(p, part, *template) {
-        pass_sym(p, &part->text);
-        pass_template(p, &part->inner);
-        pass_file(p, &part->at.file);
-    }
-}
-
-static void pass_operation(Passage *p, Operation *o)
-{
-    Sym *const symbols[] = {&o->backend,  &o->library,    &o->command,          &o->store,
-                            &o->ttl.name, &o->shape.type, &o->shape.serializer, &o->shape.loader};
-    Template *const templates[] = {&o->key, &o->field, &o->scope, &o->cut.before};
-    Location *const places[] = {&o->built,  &o->prefix_unset, &o->format_built,
-                                &o->cut.at, &o->miss_test_at, &o->uncached_miss};
-    for (size_t i = 0; i < COUNT_OF(symbols); i++)
-        pass_sym(p, symbols[i]);
-    for (size_t i = 0; i < COUNT_OF(templates); i++)
-        pass_template(p, templates[i]);
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        pass_file(p, &places[i]->file);
-    pass_site(p, &o->site);
-    PASS_EACH(p, site, o->via)
-        pass_site(p, site);
-    PASS_EACH(p, field, o->shape.fields)
-        pass_sym(p, field);
-    PASS_EACH(p, input, o->inputs) {
-        pass_sym(p, &input->name);
-        pass_file(p, &input->source.file);
-        pass_file(p, &input->use.file);
-    }
-    PASS_EACH(p, outcome, o->outcomes) {
-        pass_file(p, &outcome->cause_at.file);
-        pass_sym(p, &outcome->ttl.name);
-    }
-}
-
-/* NULL when the bytes were not a trace of this project. */
-static Trace *pass_trace(Passage *p, Trace *trace)
-{
-    if (!(trace = pass_bytes(p, trace, sizeof *trace)))
-        return NULL;
-    PASS_EACH(p, operation, trace->operations)
-        if ((*operation = pass_bytes(p, *operation, sizeof **operation)))
-            pass_operation(p, *operation);
-    PASS_EACH(p, unseen, trace->unseen) {
-        pass_site(p, &unseen->site);
-        pass_sym(p, &unseen->reason);
-    }
-    PASS_EACH(p, file, trace->idle_clients)
-        pass_file(p, file);
-    return p->failed ? NULL : trace;
-}
+#include "project/steps.h"
+#include "trace/passage.h"
 
 Trace trace_or_reuse(Arena *arena, Program *program)
 {
-    Passage reading = {.in = footprint_recall(program), .arena = arena, .program = program};
-    const Trace *recalled = pass_trace(&reading, NULL);
-    if (recalled)
-        return *recalled;
-    Trace trace = trace_program(arena, program);
-    if (footprint_is_kept(program)) {
+    Arena scratch = {0};
+    Trace trace = {0};
+    Passage reading = {program, .in = footprint_recall(program), .arena = arena, .scratch = &scratch};
+    pass_trace(&reading, &trace);
+    if (reading.failed)
+        trace = trace_program(arena, program);
+    if (reading.failed && footprint_is_kept(program)) {
         Buffer bytes = {0};
-        pass_trace(&(Passage){.out = &bytes}, &trace);
+        pass_trace(&(Passage){program, &bytes, .scratch = &scratch}, &trace);
         footprint_remember(program, &bytes);
         buffer_free(&bytes);
     }
+    arena_free(&scratch);
     return trace;
+}
+
+/* One of `focus` and `root` is set. */
+typedef struct {
+    Worker *worker;
+    Focus *focus;
+    Root *root;
+} Task;
+
+static void perform(const Task *task)
+{
+    if (task->focus)
+        survey(task->worker, task->focus);
+    else
+        trace_root(task->worker, task->root);
+}
+
+static void pass_task(Passage *p, const Task *task)
+{
+    if (task->focus)
+        pass_focus(p, task->focus);
+    else
+        pass_root(p, task->root);
+}
+
+/* The result starts with the topics that the task looked up, and a digest of what was known of them. */
+static void perform_and_write(void *context, Buffer *result)
+{
+    const Task *task = context;
+    Worker *worker = task->worker;
+    Topics topics = {0};
+    knowledge_watch(&topics);
+    perform(task);
+    knowledge_watch(NULL);
+    uint64_t head[] = {topics.all.count,
+                       knowledge_digest(worker->knowledge, topics.all.items, topics.all.count)};
+    buffer_append(result, head, sizeof head);
+    buffer_append(result, topics.all.items, topics.all.count * sizeof *topics.all.items);
+    Passage writing = {worker->program, result, .scratch = &topics.arena};
+    pass_task(&writing, task);
+    if (writing.failed)
+        result->length = 0;
+    arena_free(&topics.arena);
+}
+
+static bool recall(const Task *task, StepName name)
+{
+    Worker *worker = task->worker;
+    arena_reset(&worker->run);
+    Passage reading = {worker->program, .in = step_recall(worker->program, name), .arena = &worker->run,
+                       .scratch = &worker->run};
+    const uint64_t *head = pass_bytes(&reading, NULL, 2 * sizeof *head);
+    const uint64_t *topics = head ? pass_bytes(&reading, NULL, head[0] * sizeof *topics) : NULL;
+    if (!head || reading.failed || knowledge_digest(worker->knowledge, topics, (uint32_t)head[0]) != head[1])
+        return false;
+    reading.arena = &worker->results;
+    Root root = task->root ? *task->root : (Root){0};
+    pass_task(&reading, task);
+    if (reading.failed && task->root)
+        *task->root = root;
+    return !reading.failed;
+}
+
+static void perform_or_reuse(Task task, StepName name)
+{
+    Program *program = task.worker->program;
+    if (!steps_are_kept(program))
+        perform(&task);
+    else if (!recall(&task, name))
+        step_take(program, name, perform_and_write, &task);
+}
+
+void survey_or_reuse(Worker *worker, Focus *focus, unsigned wave)
+{
+    perform_or_reuse(
+        (Task){worker, .focus = focus},
+        (StepName){focus->file, hash_mix(0, wave), hash_mix(focus->words_digest, focus->file->skip)});
+}
+
+void trace_root_or_reuse(Worker *worker, Root *root, unsigned wave)
+{
+    const Function *function = root->function;
+    const Unit *unit = function->unit;
+    uint64_t key =
+        hash_mix(location_identity((Location){function->file, function->span}),
+                 function == unit->top ? 0 : 1 + (function->qualified ? sym_hash(function->qualified) : 0));
+    const uint64_t facts[] = {unit->version, unit->file->skip, root->runs, root->is_suspected, root->is_firm};
+    uint64_t given = hash_bytes(facts, sizeof facts);
+    EACH(name, root->suspects)
+        given = hash_mix(given, sym_hash(*name));
+    perform_or_reuse((Task){worker, .root = root}, (StepName){unit->file, hash_mix(key, wave), given});
 }

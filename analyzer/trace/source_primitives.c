@@ -18,7 +18,7 @@ static int settings_rank(SourceFile *file)
 static Value *find_in_project(Machine *m, Sym name, Sym outside)
 {
     enum { MOST_FILES = 12, BEST_RANK = 15 };
-    FileList files = program_defining(m->program, m->arena, m->language, name);
+    FileList files = program_defining(m->program, m->language, name);
     for (int rank = BEST_RANK; rank >= 0 && files.count <= MOST_FILES; rank--)
         EACH(file, files) {
             if ((outside && strstr((*file)->path, outside)) || settings_rank(*file) != rank)

@@ -71,7 +71,7 @@ ClassList overriding_subclasses(Machine *m, Class *class_, Arena *arena)
     PUSH(m->arena, family, class_);
     for (uint32_t i = 0; used.count && i < family.count && family.count < MOST_SUBCLASSES; i++) {
         Sym name = family.items[i]->name;
-        FileList files = name ? program_mentioning(m->program, m->arena, m->language, name) : (FileList){0};
+        FileList files = name ? program_mentioning(m->program, m->language, name) : (FileList){0};
         for (uint32_t j = 0; j < files.count && files.count <= MOST_MENTIONS; j++) {
             if (!seems_to_extend(files.items[j], name))
                 continue;

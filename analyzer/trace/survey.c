@@ -116,7 +116,7 @@ static bool starts_comment(const char *line, Language language)
     return language != LANG_PYTHON && is_block && strncmp(line + strspn(line, "/* "), "@", 1) != 0;
 }
 
-static void read_tokens(Survey *s, Map *known)
+static void read_tokens(Survey *s)
 {
     Worker *worker = s->worker;
     Language language = s->focus->file->language;
@@ -149,7 +149,7 @@ static void read_tokens(Survey *s, Map *known)
             continue;
         size_t length = MIN((size_t)(at - start), UINT16_MAX);
         uint64_t key = word_key(start, length);
-        void **slot = map_slot(&worker->memory.arena, known, key + 2 * (uint64_t)language);
+        void **slot = map_slot(&worker->memory.arena, &worker->memory.words, key + 2 * (uint64_t)language);
         uintptr_t judged = judge_word(apis, language, (Word){start, length}, (uintptr_t)*slot, position);
         *slot = (void *)judged;
         uint16_t flags = (uint16_t)(judged | (uintptr_t)map_find(&s->focus->words, key) | position);
@@ -498,12 +498,15 @@ static void survey_unit(Survey *s, Unit *unit)
         add_unseen(s, gap->span, gap->reason, gap->turned_off);
 }
 
-void survey(Worker *worker, Map *known, Focus *focus)
+void survey(Worker *worker, Focus *focus)
 {
-    *focus = (Focus){.file = focus->file, .words = focus->words, .fresh = focus->fresh};
+    *focus = (Focus){.file = focus->file,
+                     .words = focus->words,
+                     .words_digest = focus->words_digest,
+                     .fresh = focus->fresh};
     arena_reset(&worker->run);
     Survey s = {.worker = worker, .focus = focus, .text = source_text(focus->file)};
-    read_tokens(&s, known);
+    read_tokens(&s);
     find_plain_maps(&s);
     if (focus->file->language == LANG_C)
         find_macros(&s);

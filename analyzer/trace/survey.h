@@ -19,7 +19,8 @@ typedef struct {
 /* A file that tracing has reason to look at. */
 typedef struct {
     SourceFile *file;
-    Map words; /* from word_key() to WORD_* flags */
+    Map words;             /* from word_key() to WORD_* flags */
+    uint64_t words_digest; /* of each change to them */
     LIST(uint64_t) fresh;
     bool is_due;
 
@@ -31,5 +32,4 @@ typedef struct {
 } Focus;
 
 uint64_t word_key(const char *text, size_t length);
-/* `known` is the thread's memory of what the rows say of each word. */
-void survey(Worker *worker, Map *known, Focus *focus);
+void survey(Worker *worker, Focus *focus);

@@ -7,7 +7,7 @@
 #include "base/parallel.h"
 #include "base/words.h"
 #include "trace/ownership.h"
-#include "trace/survey.h"
+#include "trace/reuse.h"
 
 /* Wrappers that nest deeper are `not-analysed`. */
 enum { MAX_WAVES = MAX_CALL_DEPTH + 8 };
@@ -19,7 +19,7 @@ typedef struct {
     Arena arena;
     Knowledge knowledge;
     Worker *workers;
-    Map *known_words; /* for each worker */
+    unsigned wave;
     Map focuses, roots_by_function, told;
     LIST(Focus *) all_focuses, due_focuses;
     RootList roots, due_roots;
@@ -49,10 +49,13 @@ static const char *as_indexed(Sym name)
 static void tell(Tracer *t, SourceFile *file, Sym name, uintptr_t flags)
 {
     const char *word = as_indexed(name);
-    void **slot = map_slot(&t->arena, &focus_on(t, file)->words, word_key(word, strlen(word)));
+    uint64_t key = word_key(word, strlen(word));
+    Focus *focus = focus_on(t, file);
+    void **slot = map_slot(&t->arena, &focus->words, key);
     *slot = (void *)((uintptr_t)*slot | flags);
+    focus->words_digest = hash_mix(hash_mix(hash_mix(focus->words_digest, key), flags), t->wave);
     if (flags & WORD_FRESH)
-        PUSH(&t->arena, focus_on(t, file)->fresh, word_key(word, strlen(word)));
+        PUSH(&t->arena, focus->fresh, key);
 }
 
 typedef struct {
@@ -73,14 +76,14 @@ static bool is_common(Tracer *t, const Lead *lead)
         return false;
     return (is_one_word && (lead->companions.count || !(lead->flags & WORD_CALL))) ||
            apis_is_client_method(program_apis(t->program), language, lead->name) ||
-           program_defining(t->program, &t->arena, language, lead->name).count > MOST_DEFINITIONS;
+           program_defining(t->program, language, lead->name).count > MOST_DEFINITIONS;
 }
 
 static Map files_with_companions(Tracer *t, const Lead *lead)
 {
     Map files = {0};
     EACH(companion, lead->companions) {
-        FileList mentioning = program_mentioning(t->program, &t->arena, lead->from->language, *companion);
+        FileList mentioning = program_mentioning(t->program, lead->from->language, *companion);
         EACH(file, mentioning)
             map_add(&t->arena, &files, KEY_OF(*file));
     }
@@ -102,7 +105,7 @@ static FileList files_reached(Tracer *t, const Lead *lead, bool common)
     bool is_exported = !lead->is_private && (language != LANG_GO || isupper((unsigned char)*lead->name));
     bool reaches_seeds = !lead->is_guess && (lead->flags & WORD_CALL) && has_cache_companion(lead);
     Map accompanied = common ? files_with_companions(t, lead) : (Map){0};
-    FileList mentioning = program_mentioning(t->program, &t->arena, language, sym(as_indexed(lead->name)));
+    FileList mentioning = program_mentioning(t->program, language, sym(as_indexed(lead->name)));
     FileList files = {0};
     EACH(file, mentioning) {
         bool is_near = *file == lead->from || (language == LANG_GO && in_same_folder(*file, lead->from));
@@ -274,13 +277,13 @@ static void learn(Tracer *t, const Root *root)
 static void survey_one(void *context, size_t index, unsigned worker)
 {
     Tracer *t = context;
-    survey(&t->workers[worker], &t->known_words[worker], t->due_focuses.items[index]);
+    survey_or_reuse(&t->workers[worker], t->due_focuses.items[index], t->wave);
 }
 
 static void trace_one(void *context, size_t index, unsigned worker)
 {
     Tracer *t = context;
-    trace_root(&t->workers[worker], t->due_roots.items[index]);
+    trace_root_or_reuse(&t->workers[worker], t->due_roots.items[index], t->wave);
 }
 
 static Root *schedule(Tracer *t, Function *function, bool again)
@@ -381,7 +384,6 @@ Trace trace_program(Arena *arena, Program *program)
     Tracer t = {.program = program, .knowledge = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     unsigned jobs = program_jobs(program);
     t.workers = NEW_ARRAY(&t.arena, Worker, jobs);
-    t.known_words = NEW_ARRAY(&t.arena, Map, jobs);
     for (unsigned i = 0; i < jobs; i++)
         t.workers[i] = (Worker){.program = program, .knowledge = &t.knowledge};
     FileList seeds = program_seeds(program, &t.arena);
@@ -391,7 +393,7 @@ Trace trace_program(Arena *arena, Program *program)
     EACH(file, files)
         if (!(*file)->skip)
             focus_on(&t, *file);
-    for (int wave = 0; wave < MAX_WAVES && t.due_focuses.count; wave++)
+    for (; t.wave < MAX_WAVES && t.due_focuses.count; t.wave++)
         run_wave(&t);
 
     SORT(t.roots, by_function);
