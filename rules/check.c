@@ -129,6 +129,20 @@ static bool is_inside(const Creator *creator, const Operation *operation)
                : !*operation->site.function;
 }
 
+typedef struct {
+    const Operation *write;
+    OperationList invalidations;
+} Markers;
+
+static bool leaves_marker(const Creator *creator, const void *context)
+{
+    const Markers *markers = context;
+    bool clears = *creator->site.function && is_inside(creator, markers->write);
+    EACH(other, markers->invalidations)
+        clears |= is_inside(creator, *other);
+    return !clears;
+}
+
 const Creator *uncleared_creator(Check *check, const Operation *write)
 {
     const Spelling *spelling = spelling_of(&check->links, write);
@@ -142,16 +156,8 @@ const Creator *uncleared_creator(Check *check, const Operation *write)
                            "redeem archive suspend") ||
             name_has_word((*other)->site.function, "cache cached key marker create"))
             return NULL;
-    CreatorList creators =
-        find_creators(check->arena, check->options->program, &check->creating_words, spelling);
-    EACH(creator, creators) {
-        bool clears = *creator->site.function && is_inside(creator, write);
-        EACH(other, invalidations)
-            clears |= is_inside(creator, *other);
-        if (!clears)
-            return creator;
-    }
-    return NULL;
+    return find_creator(check->arena, check->options->program, &check->creating_words, spelling,
+                        leaves_marker, &(Markers){write, invalidations});
 }
 
 const Outcome *outcome_for(const Operation *write, Cause cause)

@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 #include "base/hash.h"
 
-enum { SHARD_BITS = 6, FIRST_CAPACITY = 64 };
+enum { SHARD_BITS = 6, FIRST_CAPACITY = 64, RECENT_COUNT = 1 << 14 };
 
 typedef struct {
     uint64_t hash;
@@ -62,11 +62,9 @@ static void grow(Shard *shard)
     free(old);
 }
 
-Sym sym_n(const char *text, size_t length)
+static const Entry *intern(const char *text, size_t length, uint64_t hash)
 {
     pthread_once(&shards_ready, prepare_shards);
-    text = length ? text : "";
-    uint64_t hash = hash_bytes(text, length);
     Shard *shard = &shards[hash >> (64 - SHARD_BITS)];
     pthread_mutex_lock(&shard->lock);
     if (shard->count * 2 >= shard->capacity)
@@ -78,9 +76,23 @@ Sym sym_n(const char *text, size_t length)
         memcpy(slot->entry->text, text, length);
         shard->count++;
     }
-    Sym symbol = slot->entry->text;
+    const Entry *entry = slot->entry;
     pthread_mutex_unlock(&shard->lock);
-    return symbol;
+    return entry;
+}
+
+Sym sym_n(const char *text, size_t length)
+{
+    /* Most names were met a moment ago, and are found here without a lock. */
+    static _Atomic(const Entry *) recent[RECENT_COUNT];
+    text = length ? text : "";
+    uint64_t hash = hash_bytes(text, length);
+    const Entry *entry = atomic_load_explicit(&recent[hash % RECENT_COUNT], memory_order_acquire);
+    if (!entry || entry->hash != hash || entry->length != length || memcmp(entry->text, text, length) != 0) {
+        entry = intern(text, length, hash);
+        atomic_store_explicit(&recent[hash % RECENT_COUNT], entry, memory_order_release);
+    }
+    return entry->text;
 }
 
 Sym sym(const char *text)

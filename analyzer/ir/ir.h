@@ -263,8 +263,9 @@ struct Unit {
     FunctionList functions; /* each one with no parent, methods included, in source order; not `top` */
     ClassList classes;
     LIST(Gap) gaps;
-    Sym failure;      /* why nothing could be lowered, else NULL; `top` is then an empty block */
-    uint64_t version; /* changes with all that it was made from; program_unit() sets it */
+    Sym failure;       /* why nothing could be lowered, else NULL; `top` is then an empty block */
+    bool fails_always; /* for the same text, unlike a crash or a time limit */
+    uint64_t version;  /* changes with all that it was made from; program_unit() sets it */
 };
 
 Unit *unit_new(SourceFile *file);

@@ -59,6 +59,8 @@ typedef struct {
 
 /* The file's bytes without a BOM, read on first use; empty when unreadable. Any thread may call these. */
 Text source_text(SourceFile *file);
+/* A copy of the same, where the file is not to keep it. `data` is NULL when it cannot be read. */
+Text source_peek(SourceFile *file, Arena *arena);
 Position source_position(SourceFile *file, uint32_t offset);
 /* The line's bytes, without its ending. */
 Span source_line(SourceFile *file, uint32_t line);

@@ -7,6 +7,7 @@
 #include "base/bytes.h"
 #include "base/parallel.h"
 #include "base/words.h"
+#include "project/steps.h"
 
 /* How far from the verb, in bytes, the record's name may be. */
 enum { NEARBY = 80 };
@@ -37,49 +38,61 @@ static const char *text_around(Arena *arena, const char *text, const char *verb)
 typedef struct {
     Program *program;
     FileList files;
-    VerbList *found; /* for each file */
-    Arena *arenas;   /* for each worker */
+    Blob *found; /* for each file */
 } Search;
 
-/* The text is not kept, since few files will be parsed. */
-static void search_file(void *context, size_t index, unsigned worker)
+static void write_verb(Buffer *out, Arena *scratch, const char *text, const char *verb)
+{
+    uint32_t offset = (uint32_t)(verb - text);
+    const char *around = text_around(scratch, text, verb);
+    buffer_append(out, &offset, sizeof offset);
+    buffer_append(out, around, strlen(around) + 1);
+}
+
+/* Each verb's offset and the text around it, and a last NUL. The text is not kept, since few files will be
+ * parsed. */
+static void write_verbs(void *context, Buffer *out)
 {
     static const char *const ENDINGS[] = {"nsert", "NSERT", "reate", "ession.add", "db.add", ").save"};
+    Arena scratch = {0};
+    const char *text = source_peek(context, &scratch).data;
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        for (const char *at = text; at && (at = strstr(at, ENDINGS[i])); at++)
+            if (is_used_as_verb(at + strlen(ENDINGS[i])))
+                write_verb(out, &scratch, text, at);
+    bool saves = text && (strstr(text, "->save(") || strstr(text, "->persist("));
+    for (const char *at = text; saves && (at = strstr(at, "new ")); at++)
+        write_verb(out, &scratch, text, at);
+    buffer_putc(out, '\0');
+    arena_free(&scratch);
+}
+
+static void search_file(void *context, size_t index, unsigned worker)
+{
+    (void)worker;
     Search *search = context;
     SourceFile *file = search->files.items[index];
-    Arena *arena = &search->arenas[worker];
-    Arena scratch = {0};
-    const char *text = program_read(search->program, &scratch, file->path).data;
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        for (const char *at = text; at && (at = strstr(at, ENDINGS[i])); at++) {
-            uint32_t offset = (uint32_t)(at - text);
-            if (is_used_as_verb(at + strlen(ENDINGS[i])))
-                PUSH(arena, search->found[index],
-                     (Verb){{file, {offset, offset}}, text_around(arena, text, at)});
-        }
-    bool saves = text && (strstr(text, "->save(") || strstr(text, "->persist("));
-    for (const char *at = text; saves && (at = strstr(at, "new ")); at++) {
-        uint32_t offset = (uint32_t)(at - text);
-        PUSH(arena, search->found[index], (Verb){{file, {offset, offset}}, text_around(arena, text, at)});
-    }
-    arena_free(&scratch);
+    StepName name = {.file = file, .key = sym_hash(SYM("verbs"))};
+    search->found[index] = step_recall(search->program, name);
+    if (!search->found[index].size)
+        search->found[index] = step_take(search->program, name, write_verbs, file);
 }
 
 static void search_language(Arena *arena, Program *program, Language language, VerbList *verbs)
 {
-    unsigned jobs = program_jobs(program);
-    Search search = {.program = program, .arenas = NEW_ARRAY(arena, Arena, jobs)};
+    Search search = {.program = program};
     FileList all = program_files(program);
     EACH(file, all)
         if ((*file)->language == language && (*file)->skip == SKIP_NONE)
             PUSH(arena, search.files, *file);
-    search.found = NEW_ARRAY(arena, VerbList, search.files.count);
-    parallel_for(jobs, search.files.count, search_file, &search);
-    for (uint32_t i = 0; i < search.files.count; i++)
-        EACH(verb, search.found[i])
-            PUSH(arena, *verbs, (Verb){verb->at, arena_strndup(arena, verb->around, strlen(verb->around))});
-    for (unsigned i = 0; i < jobs; i++)
-        arena_free(&search.arenas[i]);
+    search.found = NEW_ARRAY(arena, Blob, search.files.count);
+    parallel_for(program_jobs(program), search.files.count, search_file, &search);
+    for (uint32_t i = 0; i < search.files.count; i++) {
+        Blob *rest = &search.found[i];
+        for (uint32_t offset; blob_take(rest, &offset, sizeof offset);
+             blob_take(rest, NULL, strlen(rest->data) + 1))
+            PUSH(arena, *verbs, (Verb){{search.files.items[i], {offset, offset}}, rest->data});
+    }
 }
 
 static bool names_nearby(const Verb *verb, SymList subjects)
@@ -229,7 +242,8 @@ static Sym name_of(const Function *function)
     return function->owner_name ? sym_printf("%s::%s", function->owner_name, function->name) : function->name;
 }
 
-CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling)
+const Creator *find_creator(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling,
+                            CreatorTest *test, const void *context)
 {
     Language language = spelling->operations.items[0]->language;
     if (!words->searched[language])
@@ -237,7 +251,6 @@ CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, 
     words->searched[language] = true;
 
     SymList subjects = record_subjects(arena, program, spelling);
-    CreatorList creators = {0};
     Map tried = {0};
     EACH(verb, words->verbs) {
         const Location *place = &verb->at;
@@ -248,9 +261,11 @@ CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, 
             continue;
         const Node *body = program_body(program, function);
         const Node *creation = find_creation(arena, body, subjects, saves_something(body));
-        if (creation)
-            PUSH(arena, creators,
-                 (Creator){{{place->file, creation->span}, name_of(function)}, function->span});
+        if (!creation)
+            continue;
+        Creator creator = {{{place->file, creation->span}, name_of(function)}, function->span};
+        if (test(&creator, context))
+            return arena_copy(arena, &creator, sizeof creator);
     }
-    return creators;
+    return NULL;
 }

@@ -10,7 +10,7 @@ typedef struct {
     Span function; /* in the same file */
 } Creator;
 
-typedef LIST(Creator) CreatorList;
+typedef bool CreatorTest(const Creator *creator, const void *context);
 
 typedef struct {
     Location at;
@@ -25,4 +25,6 @@ typedef struct {
     bool searched[LANG_COUNT];
 } CreatingWords;
 
-CreatorList find_creators(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling);
+/* The first that passes the test, or NULL. */
+const Creator *find_creator(Arena *arena, Program *program, CreatingWords *words, const Spelling *spelling,
+                            CreatorTest *test, const void *context);

@@ -116,7 +116,8 @@ bool writes_differ(Arena *arena, const Operation *a, const Operation *b)
     if (MIN(first, second) == CONTENT_LIST && MAX(first, second) == CONTENT_RECORD)
         return true;
     if (a->shape.fields.count && b->shape.fields.count)
-        return disjoint(field_stems(arena, &a->shape), field_stems(arena, &b->shape));
+        return a->shape.fields.items[0] != b->shape.fields.items[0] &&
+               disjoint(field_stems(arena, &a->shape), field_stems(arena, &b->shape));
     if (first == CONTENT_RECORD && second == CONTENT_RECORD && a->shape.type && b->shape.type)
         return disjoint(subjects_of(arena, a->shape.type), subjects_of(arena, b->shape.type));
     return fills_differ(arena, a, b);

@@ -14,6 +14,12 @@ int compare_files(const void *a, const void *b)
     return strcmp((*(SourceFile *const *)a)->path, (*(SourceFile *const *)b)->path);
 }
 
+FileList files_copy(Arena *arena, FileList files)
+{
+    void *copy = arena_copy(arena, (const void *)files.items, files.count * sizeof(SourceFile *));
+    return (FileList){(SourceFile **)copy, files.count, files.count};
+}
+
 static SourceFile *new_file(Arena *arena, const Program *program, Sym path, Language language, Place place)
 {
     FileState *state = NEW(arena, FileState);
@@ -165,9 +171,7 @@ static const void *list_folder(Program *program, Arena *arena, Sym folder)
 
 FileList program_folder(Program *program, Arena *arena, const char *folder)
 {
-    FileList files = *(const FileList *)program_memo(program, list_folder, sym(folder));
-    void *copy = arena_copy(arena, (const void *)files.items, files.count * sizeof(SourceFile *));
-    return (FileList){(SourceFile **)copy, files.count, files.count};
+    return files_copy(arena, *(const FileList *)program_memo(program, list_folder, sym(folder)));
 }
 
 SymList program_manifests(const Program *program, Arena *arena, const char *name)

@@ -11,6 +11,11 @@ bool footprint_is_kept(const Program *program)
     return program->cache && !program->options.exhaustive && !program->edited;
 }
 
+bool saves_results(const Program *program)
+{
+    return footprint_is_kept(program) && !program->edits.count && !program->is_unsettled;
+}
+
 void note_question(const Program *program, QuestionKind kind, Language language, const char *subject)
 {
     if (!footprint_is_kept(program))
@@ -72,7 +77,7 @@ static bool note_files(Program *program)
 {
     EACH(file, program->registry->all) {
         const FileState *state = (*file)->state;
-        if (state->text_problem || (state->unit && state->unit->failure))
+        if (state->text_problem || (state->unit && may_not_recur(state->unit)))
             return false;
         if (state->has_text || state->is_consulted)
             note_question(program, ASKED_PATH, 0, (*file)->path);
@@ -92,7 +97,7 @@ static int paths_first(const void *a, const void *b)
 
 void footprint_remember(Program *program, const Buffer *result)
 {
-    if (!footprint_is_kept(program) || program->is_unsettled || !note_files(program))
+    if (!saves_results(program) || !note_files(program))
         return;
     Listener *noted = &program->footprint->listener;
     SORT(noted->questions, paths_first);

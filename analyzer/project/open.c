@@ -40,6 +40,7 @@ static Program *program_new(const ProgramOptions *options)
     program->footprint = NEW(&program->arena, Footprint);
     pthread_mutex_init(&program->footprint->lock, NULL);
     pthread_mutex_init(&program->memo->lock, NULL);
+    pthread_mutex_init(&program->memo->mentions_lock, NULL);
     pthread_mutex_init(&program->memo->answers_lock, NULL);
     program->memo->made_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     EACH(overlay, options->overlays)
@@ -229,6 +230,7 @@ void program_close(Program *program)
         return;
     save_units(program);
     save_steps(program);
+    save_mentions(program);
     cache_close(program->cache);
     if (program->clang)
         clang_session_close(program->clang);
@@ -241,6 +243,7 @@ void program_close(Program *program)
     if (program->scope.root_descriptor >= 0)
         close(program->scope.root_descriptor);
     pthread_mutex_destroy(&program->memo->lock);
+    pthread_mutex_destroy(&program->memo->mentions_lock);
     pthread_mutex_destroy(&program->memo->answers_lock);
     pthread_mutex_destroy(&program->memo->made_lock);
     memo_forget(program->memo);

@@ -80,11 +80,14 @@ static bool depends_on(const SourceFile *file, Sym path)
 static void refresh(Program *program, Sym path)
 {
     program->edited = true;
-    memo_forget(program->memo);
     bool relisted = relist_path(program, path);
     if (relisted)
         sort_listings(program);
     SourceFile *changed = registered_file(program, path);
+    if (changed && !relisted && !changed->state->place.closed)
+        memo_forget_text(program->memo, path);
+    else
+        memo_forget(program->memo);
     /* A header that comes or goes can change what any `#include` finds. */
     bool all_of_c = relisted && changed && changed->language == LANG_C;
     EACH(file, program->registry->all)
@@ -92,11 +95,16 @@ static void refresh(Program *program, Sym path)
             unit_forget(*file);
     if (!changed)
         return;
+    Skip skip = changed->skip;
     steps_forget(changed);
     source_forget(changed);
     index_forget(changed);
     if (!changed->skip && !changed->state->absent)
         index_files(program, (FileList){&changed, 1, 1});
+    if (changed->skip == skip)
+        mentions_update(program, changed);
+    else
+        memo_forget(program->memo);
 }
 
 void program_overlay(Program *program, Overlay overlay)

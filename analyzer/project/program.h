@@ -34,7 +34,8 @@ Text program_read(const Program *program, Arena *arena, const char *path);
 FileList program_overlaid(const Program *program, Arena *arena);
 
 typedef const void *MemoMaker(Program *program, Arena *arena, Sym key);
-/* What `make` gives for the key, worked out once and kept until a file changes. `make` lowers nothing. */
+/* What `make` gives for the key, worked out once. It is kept until a file comes or goes, a manifest changes,
+ * or the source does whose path is the key. `make` reads no other source, and lowers nothing. */
 const void *program_memo(Program *program, MemoMaker *make, Sym key);
 
 /* Files, not skipped, in which apis_is_trigger() holds for some identifier. */

@@ -66,10 +66,15 @@ static Reply work_out(Program *program, Arena *arena, Question question)
                                                          : text_version(file)};
 }
 
-static const Reply *known_answer(Memo *memo, uint64_t key)
+static Answers *answers_for(Memo *memo, QuestionKind kind)
+{
+    return &memo->answers[kind == ASKED_IMPORT ? OF_LAYOUT : OF_TEXT];
+}
+
+static const Reply *known_answer(Memo *memo, QuestionKind kind, uint64_t key)
 {
     pthread_mutex_lock(&memo->answers_lock);
-    const Reply *answer = map_find(&memo->answers, key);
+    const Reply *answer = map_find(&answers_for(memo, kind)->by_key, key);
     pthread_mutex_unlock(&memo->answers_lock);
     return answer;
 }
@@ -78,22 +83,20 @@ static Reply answer_to(Program *program, Question question)
 {
     Memo *memo = program->memo;
     uint64_t key = key_of(question);
-    const Reply *known = known_answer(memo, key);
+    const Reply *known = known_answer(memo, question.kind, key);
     if (known)
         return *known;
     Arena scratch = {0};
     Listener *listener = listen_with(NULL);
     Reply answer = work_out(program, &scratch, question);
     listen_with(listener);
-    FileList *files = &answer.files;
+    Answers *answers = answers_for(memo, question.kind);
     pthread_mutex_lock(&memo->answers_lock);
-    files->items = (SourceFile **)arena_copy(&memo->answers_arena, (const void *)files->items,
-                                             files->count * sizeof(SourceFile *));
-    files->capacity = files->count;
+    answer.files = files_copy(&answers->arena, answer.files);
     /* A path's fingerprint is taken afresh before it is stored. */
     if (question.kind != ASKED_PATH)
-        *map_slot(&memo->answers_arena, &memo->answers, key) =
-            arena_copy(&memo->answers_arena, &answer, sizeof answer);
+        *map_slot(&answers->arena, &answers->by_key, key) =
+            arena_copy(&answers->arena, &answer, sizeof answer);
     pthread_mutex_unlock(&memo->answers_lock);
     arena_free(&scratch);
     return answer;
@@ -146,7 +149,7 @@ bool question_holds(Program *program, Blob stored)
     Head head;
     if (!blob_take(&stored, &head, sizeof head))
         return false;
-    const Reply *known = known_answer(program->memo, head.key);
+    const Reply *known = known_answer(program->memo, head.kind, head.key);
     if (known)
         return known->hash == head.answer;
     Sym subject = sym(stored.data);

@@ -1,17 +1,7 @@
-/* Answers questions from the lexical index. A language's tables are made when it is first asked about. */
+/* Finds seeds and definitions in the lexical index. A language's tables are made when it is first asked
+ * about. */
 #include "project/lexer.h"
 #include "project/state.h"
-
-typedef struct {
-    const uint32_t *slots;
-    uint32_t slot_count;
-    SourceFile *file;
-} WordTable;
-
-/* Side by side, so that a search of every file costs one probe for each. */
-typedef struct Mentions {
-    LIST(WordTable) tables;
-} Mentions;
 
 typedef struct Definition {
     uint32_t word;
@@ -25,10 +15,7 @@ typedef struct Definitions {
     uint32_t chain_count;
 } Definitions;
 
-enum { PREFETCH_AHEAD = 16 };
-
-/* An unread file is reported as such, and not traced. */
-static bool is_traced(const SourceFile *file)
+bool is_traced(const SourceFile *file)
 {
     return !file->skip && !file->state->unread;
 }
@@ -40,41 +27,6 @@ FileList program_seeds(Program *program, Arena *arena)
         if (is_traced(*file) && ((*file)->state->entry->flags & ENTRY_SEED))
             PUSH(arena, seeds, *file);
     return seeds;
-}
-
-static Mentions *gather_mentions(Program *program, Arena *arena, Language language)
-{
-    Mentions *mentions = NEW(arena, Mentions);
-    EACH(file, program->files) {
-        if ((*file)->language != language || !is_traced(*file))
-            continue;
-        const Entry *entry = (*file)->state->entry;
-        PUSH(arena, mentions->tables, (WordTable){entry->data, entry->slot_count, *file});
-    }
-    return mentions;
-}
-
-FileList search_mentions(Program *program, Arena *arena, Language language, Sym identifier)
-{
-    Memo *memo = program->memo;
-    if (!memo->mentions[language]) {
-        pthread_mutex_lock(&memo->lock);
-        if (!memo->mentions[language])
-            memo->mentions[language] = gather_mentions(program, &memo->arena, language);
-        pthread_mutex_unlock(&memo->lock);
-    }
-    const Mentions *mentions = memo->mentions[language];
-    uint32_t word = lexer_fingerprint(language, identifier);
-    FileList found = {0};
-    for (uint32_t i = 0; word && i < mentions->tables.count; i++) {
-        const WordTable *table = &mentions->tables.items[i];
-        if (i + PREFETCH_AHEAD < mentions->tables.count)
-            __builtin_prefetch(table[PREFETCH_AHEAD].slots +
-                               first_slot(word, table[PREFETCH_AHEAD].slot_count));
-        if (table->slots[slot_of(table->slots, table->slot_count, word)] == word)
-            PUSH(arena, found, table->file);
-    }
-    return found;
 }
 
 /* Test code is often half of a project. Where names are imported, an import still finds what it defines. */

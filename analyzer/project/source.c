@@ -112,11 +112,10 @@ Sym read_problem(ReadResult result, int cause)
     return result == READ_FAILED ? sym_printf("the file cannot be read: %s", strerror(cause)) : NULL;
 }
 
-Text program_read(const Program *program, Arena *arena, const char *path)
+static Text read_into(const Program *program, Arena *arena, const char *path)
 {
     Buffer buffer = {0};
     Text text = {0};
-    note_question(program, ASKED_PATH, 0, path);
     if (source_read(program, path, &buffer) == READ_WHOLE)
         text = (Text){arena_strndup(arena, buffer.data, buffer.length), (uint32_t)buffer.length};
     buffer_free(&buffer);
@@ -129,6 +128,20 @@ void note_content(SourceFile *file, uint64_t content)
     if (content && !atomic_compare_exchange_strong(&file->state->content, &known, content) &&
         known != content)
         file->state->program->is_unsettled = true;
+}
+
+Text program_read(const Program *program, Arena *arena, const char *path)
+{
+    note_question(program, ASKED_PATH, 0, path);
+    return read_into(program, arena, path);
+}
+
+Text source_peek(SourceFile *file, Arena *arena)
+{
+    overhear((Question){.kind = ASKED_TEXT, .subject = file->path});
+    Text text = read_into(file->state->program, arena, file->path);
+    note_content(file, text.data ? hash_bytes(text.data, text.length) : 0);
+    return text;
 }
 
 Text source_text(SourceFile *file)

@@ -59,21 +59,32 @@ typedef struct {
     FileList all;
 } Registry;
 
+/* What an answer rests on: the text of sources, or only which files there are and what the manifests say. */
+enum { OF_TEXT, OF_LAYOUT, BASIS_COUNT };
+
+typedef struct {
+    Arena arena;
+    Map by_key;
+} Answers;
+
 /* What is worked out on first use, and forgotten when a file changes. */
 typedef struct {
     pthread_mutex_t lock;
     Arena arena;
-    _Atomic(struct Mentions *) mentions[LANG_COUNT];
     _Atomic(struct Definitions *) definitions[LANG_COUNT];
     Map fingerprints;
 
     pthread_mutex_t answers_lock;
-    Arena answers_arena;
-    Map answers;
+    Answers answers[BASIS_COUNT];
+
+    pthread_mutex_t mentions_lock;
+    Arena mentions_arena;
+    struct Mentions *mentions[LANG_COUNT];
 
     pthread_mutex_t made_lock; /* recursive; guards the rest, which is program_memo()'s */
     Arena made_arena;
     Map made;
+    struct Made *last_made;
 } Memo;
 
 typedef enum {
@@ -160,6 +171,7 @@ struct Program {
 
 /* files.c */
 int compare_files(const void *a, const void *b);
+FileList files_copy(Arena *arena, FileList files);
 /* The file of this path, made if need be. */
 SourceFile *register_file(const Program *program, const char *path, Language language, Place place);
 SourceFile *registered_file(const Program *program, const char *path);
@@ -169,6 +181,8 @@ const Edit *edit_of(const Program *program, const char *path);
 bool file_exists(const Program *program, const char *path);
 
 /* footprint.c */
+/* Results for an older revision or for unsaved text would push out those that the next run needs. */
+bool saves_results(const Program *program);
 void note_question(const Program *program, QuestionKind kind, Language language, const char *subject);
 
 /* questions.c */
@@ -182,8 +196,15 @@ bool question_write(Program *program, Question question, Buffer *out);
 Blob question_take(Blob *stored);
 bool question_holds(Program *program, Blob stored);
 
-/* search.c */
+/* mentions.c */
 FileList search_mentions(Program *program, Arena *arena, Language language, Sym identifier);
+/* Call it when the file has been indexed again. */
+void mentions_update(Program *program, SourceFile *file);
+void save_mentions(Program *program);
+
+/* search.c */
+/* An unread file is reported as such, and not traced. */
+bool is_traced(const SourceFile *file);
 FileList search_definitions(Program *program, Arena *arena, Language language, Sym identifier);
 
 /* steps.c */
@@ -191,6 +212,8 @@ void steps_forget(SourceFile *file);
 void save_steps(Program *program);
 
 /* memo.c */
+/* After a change to nothing but the text of this source. */
+void memo_forget_text(Memo *memo, Sym path);
 void memo_forget(Memo *memo);
 
 /* overlay.c */
@@ -236,9 +259,20 @@ void index_forget(SourceFile *file);
 
 /* units.c */
 FileList resolve_import(Program *program, Arena *arena, const SourceFile *from, Sym module);
+static inline bool may_not_recur(const Unit *unit)
+{
+    return unit->failure && !unit->fails_always;
+}
 void unit_forget(SourceFile *file);
 /* Keeps the unit in the cache although this run does not read it. Gives its key there. */
 uint64_t unit_keep(Program *program, SourceFile *file);
 void save_units(Program *program);
 
-typedef enum { RECORD_STAMP = 1, RECORD_ENTRY, RECORD_UNIT, RECORD_STEPS, RECORD_RESULT } RecordKind;
+typedef enum {
+    RECORD_STAMP = 1,
+    RECORD_ENTRY,
+    RECORD_UNIT,
+    RECORD_STEPS,
+    RECORD_MENTIONS,
+    RECORD_RESULT
+} RecordKind;

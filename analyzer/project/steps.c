@@ -81,7 +81,7 @@ Blob step_recall(Program *program, StepName name)
     return rest;
 }
 
-void step_take(Program *program, StepName name, StepWork *work, void *context)
+Blob step_take(Program *program, StepName name, StepWork *work, void *context)
 {
     Listener listener = {0};
     Buffer result = {0};
@@ -104,8 +104,10 @@ void step_take(Program *program, StepName name, StepWork *work, void *context)
     free(kept->own);
     kept->own = xrealloc(bytes.data, bytes.length);
     kept->bytes = (Blob){kept->own, is_sound ? bytes.length : 0};
+    Blob taken = {(const char *)kept->own + bytes.length - result.length, result.length};
     buffer_free(&result);
     arena_free(&listener.arena);
+    return taken;
 }
 
 void steps_forget(SourceFile *file)
@@ -122,13 +124,11 @@ void steps_forget(SourceFile *file)
 
 void save_steps(Program *program)
 {
-    /* The steps of an older revision or of unsaved text would push out those that the next run needs. */
-    bool is_of_disk = program->cache && !program->edits.count && !program->is_unsettled;
     Buffer record = {0};
     EACH(file, program->registry->all) {
         const Steps *steps = (*file)->state->steps;
         cache_keep(program->cache, record_key(*file));
-        if (!is_of_disk || !steps || !steps->is_unsaved)
+        if (!saves_results(program) || !steps || !steps->is_unsaved)
             continue;
         record.length = 0;
         EACH(kept, steps->all)

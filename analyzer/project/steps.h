@@ -18,5 +18,5 @@ typedef void StepWork(void *context, Buffer *result);
 bool steps_are_kept(const Program *program);
 /* Misses unless every answer is as it was. The bytes last until the step is next taken. */
 Blob step_recall(Program *program, StepName name);
-/* Does the work, and keeps its result unless that is empty. */
-void step_take(Program *program, StepName name, StepWork *work, void *context);
+/* Does the work, and keeps its result unless that is empty. The bytes last as recalled ones do. */
+Blob step_take(Program *program, StepName name, StepWork *work, void *context);

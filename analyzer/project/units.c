@@ -106,7 +106,7 @@ static Unit *lower(Program *program, SourceFile *file)
 /* Where a change might not show, it is a number that no other unit has, in this run or any other. */
 static uint64_t version_of(Program *program, SourceFile *file, const Unit *unit)
 {
-    bool is_sure = !unit->failure;
+    bool is_sure = !may_not_recur(unit);
     uint64_t version = unit_key(program, file);
     EACH(path, file->state->dependencies) {
         uint64_t fingerprint = path_fingerprint(program, *path);
@@ -128,6 +128,8 @@ Unit *program_unit(Program *program, SourceFile *file)
         double start = clock_seconds();
         Listener *listener = listen_with(NULL);
         Unit *unit = recall_unit(program, file);
+        if (unit)
+            unit->fails_always = true;
         state->unit_decoded = unit != NULL;
         state->unit_unsaved = !unit;
         program->tally.units_cached += unit != NULL;
@@ -251,7 +253,7 @@ void save_units(Program *program)
     Saving saving = {.program = program};
     EACH(file, program->registry->all) {
         const Unit *unit = (*file)->state->unit;
-        if (unit && (*file)->state->unit_unsaved && !unit->failure)
+        if (unit && (*file)->state->unit_unsaved && !may_not_recur(unit))
             PUSH(&program->arena, saving.files, *file);
     }
     fingerprints_forget(program);

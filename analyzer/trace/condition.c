@@ -2,6 +2,7 @@
  * own truth, a negation, or a choice between tests. */
 #include <string.h>
 
+#include "base/hash.h"
 #include "base/words.h"
 #include "trace/machine.h"
 
@@ -197,6 +198,30 @@ static Truth implied_by(const Guard *guard, const Value *test)
     return same_subject && test->kids[1]->kind == known->kids[1]->kind ? NO : MAYBE;
 }
 
+/* A guard and a test bear on each other only when they are about the same value. */
+static uint32_t subject_bit(const Value *test)
+{
+    while (is_equality(test))
+        test = test->kids[0];
+    return (uint32_t)(hash_mix(0, test->instance) % (GUARD_FILTER_WORDS * 64UL));
+}
+
+static Truth truth_by_guards(Machine *m, const Value *test)
+{
+    uint32_t bit = subject_bit(test);
+    int searched = 0;
+    for (const Guard *guard = m->guards;
+         guard && (guard->subjects[bit / 64] >> (bit % 64) & 1) && searched++ < GUARDS_SEARCHED;
+         guard = guard->outer) {
+        if (guard->test->instance == test->instance)
+            return guard->holds ? YES : NO;
+        if (implied_by(guard, test) == NO)
+            return NO;
+    }
+    m->steps += m->guards ? MIN(m->guards->count, (uint32_t)GUARDS_SEARCHED) / 32 : 0;
+    return MAYBE;
+}
+
 static Truth truth_within(Machine *m, const Value *test, int depth)
 {
     if (test->kind == V_BOOL)
@@ -205,16 +230,9 @@ static Truth truth_within(Machine *m, const Value *test, int depth)
         Truth inner = truth_within(m, test->kids[0], depth);
         return inner == MAYBE ? MAYBE : inner == YES ? NO : YES;
     }
-    int searched = 0;
-    for (const Guard *guard = m->guards; guard && searched++ < GUARDS_SEARCHED; guard = guard->outer) {
-        if (guard->test->instance == test->instance)
-            return guard->holds ? YES : NO;
-        if (implied_by(guard, test) == NO)
-            return NO;
-    }
-    m->steps += (uint32_t)searched / 32;
-    if (test->kind != V_CHOICE || !depth)
-        return MAYBE;
+    Truth known = truth_by_guards(m, test);
+    if (known != MAYBE || test->kind != V_CHOICE || !depth)
+        return known;
     Truth which = truth_within(m, test->kids[0], depth - 1);
     if (which != MAYBE)
         return truth_within(m, test->kids[which == YES ? 1 : 2], depth - 1);
@@ -250,7 +268,11 @@ void assume(Machine *m, Value *test, bool holds, GuardKind kind)
     if (test->kind == V_BOOL)
         return;
     Guard *guard = NEW(m->arena, Guard);
-    *guard = (Guard){m->guards, test, holds, kind, m->at};
+    *guard = (Guard){m->guards, test, holds, kind, m->at, m->guards ? m->guards->count + 1 : 1, {0}};
+    if (m->guards)
+        memcpy(guard->subjects, m->guards->subjects, sizeof guard->subjects);
+    uint32_t bit = subject_bit(test);
+    guard->subjects[bit / 64] |= 1ULL << (bit % 64);
     m->guards = guard;
     if (test->kind == V_CHOICE && ++m->steps < MAX_STEPS)
         assume_parts(m, test, holds);

@@ -51,6 +51,8 @@ typedef enum {
     GUARD_IMPLIED,  /* by an earlier guard */
 } GuardKind;
 
+enum { GUARD_FILTER_WORDS = 8 };
+
 /* What is known to hold on the current path, innermost first. */
 typedef struct Guard {
     const struct Guard *outer;
@@ -58,6 +60,8 @@ typedef struct Guard {
     bool holds;
     GuardKind kind;
     Location at;
+    uint32_t count;                        /* it and those outside it */
+    uint64_t subjects[GUARD_FILTER_WORDS]; /* a bit for what each of those is about */
 } Guard;
 
 typedef struct {

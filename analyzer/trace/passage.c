@@ -10,7 +10,8 @@ HAS_SIZE(Operation, 408);
 HAS_SIZE(Unseen, 40);
 HAS_SIZE(Traced, 448);
 
-void *pass_bytes(Passage *p, void *bytes, size_t size)
+/* Gives the bytes, or when reading, a copy of the next ones. NULL for none. */
+static void *pass_bytes(Passage *p, void *bytes, size_t size)
 {
     if (p->out) {
         buffer_append(p->out, bytes, size);
@@ -171,6 +172,12 @@ void pass_trace(Passage *p, Trace *trace)
         pass_file(p, file);
 }
 
+void pass_grounds(Passage *p, Grounds *grounds)
+{
+    pass_in_place(p, grounds, sizeof *grounds);
+    grounds->topics = pass_bytes(p, (void *)grounds->topics, grounds->topic_count * sizeof *grounds->topics);
+}
+
 void pass_root(Passage *p, Root *root)
 {
     PASS_COUNTED(p, traced, root->traced) {
@@ -190,7 +197,8 @@ void pass_root(Passage *p, Root *root)
     pass_in_place(p, (void *)&root->problem, sizeof root->problem);
     pass_sym(p, &root->problem);
     pass_in_place(p, &root->problem_span, sizeof root->problem_span);
-    pass_in_place(p, &root->is_suspected, sizeof root->is_suspected);
+    pass_in_place(p, &root->was_cut_off, sizeof root->was_cut_off);
+    pass_in_place(p, &root->met_cache, sizeof root->met_cache);
 }
 
 void pass_focus(Passage *p, Focus *focus)

@@ -19,9 +19,8 @@ typedef struct {
     LIST(const void *) numbered;
 } Passage;
 
-/* Gives the bytes, or when reading, a copy of the next ones. NULL for none. */
-void *pass_bytes(Passage *p, void *bytes, size_t size);
 void pass_trace(Passage *p, Trace *trace);
+void pass_grounds(Passage *p, Grounds *grounds);
 /* These two pass only what tracing or surveying sets. */
 void pass_root(Passage *p, Root *root);
 void pass_focus(Passage *p, Focus *focus);

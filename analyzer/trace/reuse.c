@@ -25,81 +25,81 @@ Trace trace_or_reuse(Arena *arena, Program *program)
     return trace;
 }
 
-/* One of `focus` and `root` is set. */
 typedef struct {
     Worker *worker;
     Focus *focus;
     Root *root;
+    uint64_t given;
 } Task;
 
-static void perform(const Task *task)
-{
-    if (task->focus)
-        survey(task->worker, task->focus);
-    else
-        trace_root(task->worker, task->root);
-}
-
-static void pass_task(Passage *p, const Task *task)
-{
-    if (task->focus)
-        pass_focus(p, task->focus);
-    else
-        pass_root(p, task->root);
-}
-
-/* The result starts with the topics that the task looked up, and a digest of what was known of them. */
-static void perform_and_write(void *context, Buffer *result)
+static void survey_and_write(void *context, Buffer *result)
 {
     const Task *task = context;
-    Worker *worker = task->worker;
+    survey(task->worker, task->focus);
+    Passage writing = {task->worker->program, result, .scratch = &task->worker->run};
+    pass_focus(&writing, task->focus);
+    result->length *= !writing.failed;
+}
+
+static void trace_watched(Worker *worker, Root *root, uint64_t given)
+{
     Topics topics = {0};
     knowledge_watch(&topics);
-    perform(task);
+    trace_root(worker, root);
     knowledge_watch(NULL);
-    uint64_t head[] = {topics.all.count,
-                       knowledge_digest(worker->knowledge, topics.all.items, topics.all.count)};
-    buffer_append(result, head, sizeof head);
-    buffer_append(result, topics.all.items, topics.all.count * sizeof *topics.all.items);
-    Passage writing = {worker->program, result, .scratch = &topics.arena};
-    pass_task(&writing, task);
-    if (writing.failed)
-        result->length = 0;
+    uint32_t count = topics.all.count;
+    root->grounds = (Grounds){given, arena_copy(&worker->results, topics.all.items, count * sizeof(uint64_t)),
+                              count, knowledge_digest(worker->knowledge, topics.all.items, count)};
     arena_free(&topics.arena);
 }
 
-static bool recall(const Task *task, StepName name)
+static void trace_and_write(void *context, Buffer *result)
 {
-    Worker *worker = task->worker;
-    arena_reset(&worker->run);
-    Passage reading = {worker->program, .in = step_recall(worker->program, name), .arena = &worker->run,
-                       .scratch = &worker->run};
-    const uint64_t *head = pass_bytes(&reading, NULL, 2 * sizeof *head);
-    const uint64_t *topics = head ? pass_bytes(&reading, NULL, head[0] * sizeof *topics) : NULL;
-    if (!head || reading.failed || knowledge_digest(worker->knowledge, topics, (uint32_t)head[0]) != head[1])
-        return false;
-    reading.arena = &worker->results;
-    Root root = task->root ? *task->root : (Root){0};
-    pass_task(&reading, task);
-    if (reading.failed && task->root)
-        *task->root = root;
-    return !reading.failed;
+    const Task *task = context;
+    trace_watched(task->worker, task->root, task->given);
+    Passage writing = {task->worker->program, result, .scratch = &task->worker->run};
+    pass_grounds(&writing, &task->root->grounds);
+    pass_root(&writing, task->root);
+    result->length *= !writing.failed;
 }
 
-static void perform_or_reuse(Task task, StepName name)
+static bool still_stand(const Worker *worker, const Grounds *grounds, uint64_t given)
 {
-    Program *program = task.worker->program;
-    if (!steps_are_kept(program))
-        perform(&task);
-    else if (!recall(&task, name))
-        step_take(program, name, perform_and_write, &task);
+    return grounds->given == given &&
+           knowledge_digest(worker->knowledge, grounds->topics, grounds->topic_count) == grounds->known;
+}
+
+static Passage reading_of(Worker *worker, StepName name)
+{
+    arena_reset(&worker->run);
+    return (Passage){worker->program, .in = step_recall(worker->program, name), .arena = &worker->results,
+                     .scratch = &worker->run};
+}
+
+static bool recall_root(Worker *worker, Root *root, StepName name)
+{
+    Root recalled = *root;
+    Passage reading = reading_of(worker, name);
+    pass_grounds(&reading, &recalled.grounds);
+    if (reading.failed || !still_stand(worker, &recalled.grounds, name.given))
+        return false;
+    pass_root(&reading, &recalled);
+    if (!reading.failed)
+        *root = recalled;
+    return !reading.failed;
 }
 
 void survey_or_reuse(Worker *worker, Focus *focus, unsigned wave)
 {
-    perform_or_reuse(
-        (Task){worker, .focus = focus},
-        (StepName){focus->file, hash_mix(0, wave), hash_mix(focus->words_digest, focus->file->skip)});
+    if (!steps_are_kept(worker->program)) {
+        survey(worker, focus);
+        return;
+    }
+    StepName name = {focus->file, hash_mix(0, wave), hash_mix(focus->words_digest, focus->file->skip)};
+    Passage reading = reading_of(worker, name);
+    pass_focus(&reading, focus);
+    if (reading.failed)
+        step_take(worker->program, name, survey_and_write, &(Task){worker, .focus = focus});
 }
 
 void trace_root_or_reuse(Worker *worker, Root *root, unsigned wave)
@@ -109,9 +109,16 @@ void trace_root_or_reuse(Worker *worker, Root *root, unsigned wave)
     uint64_t key =
         hash_mix(location_identity((Location){function->file, function->span}),
                  function == unit->top ? 0 : 1 + (function->qualified ? sym_hash(function->qualified) : 0));
-    const uint64_t facts[] = {unit->version, unit->file->skip, root->runs, root->is_suspected, root->is_firm};
+    const uint64_t facts[] = {unit->version, unit->file->skip, root->runs};
     uint64_t given = hash_bytes(facts, sizeof facts);
     EACH(name, root->suspects)
         given = hash_mix(given, sym_hash(*name));
-    perform_or_reuse((Task){worker, .root = root}, (StepName){unit->file, hash_mix(key, wave), given});
+    StepName name = {unit->file, hash_mix(key, wave), given};
+    /* A lead that is news to its file may be none to the root. */
+    if (still_stand(worker, &root->grounds, given))
+        return;
+    if (!steps_are_kept(worker->program))
+        trace_watched(worker, root, given);
+    else if (!recall_root(worker, root, name))
+        step_take(worker->program, name, trace_and_write, &(Task){worker, .root = root, .given = given});
 }

@@ -323,7 +323,8 @@ static void trace_as(Machine *m, Worker *worker, Root *root, Class *class_)
         root->problem = sym_printf("tracing it takes more than %d steps, or nests more than %d deep",
                                    MAX_STEPS, MAX_EVALUATION_DEPTH);
         root->problem_span = function->name_span;
-        root->is_suspected = (root->is_suspected && root->is_firm) || m->events.count > 0;
+        root->was_cut_off = true;
+        root->met_cache |= m->events.count > 0;
         return;
     }
     keep_operations(m, worker, root, class_, NULL);

@@ -10,6 +10,14 @@ typedef struct {
     bool is_called;
 } Bearer;
 
+/* What a root's result rests on, besides the project. */
+typedef struct {
+    uint64_t given;         /* 0 before its first turn */
+    const uint64_t *topics; /* that it looked up */
+    uint32_t topic_count;
+    uint64_t known; /* a digest of what was known of them */
+} Grounds;
+
 typedef struct {
     Function *function; /* a unit's `top`, or one with no parent */
     bool runs;          /* false for a top level that is only probed */
@@ -22,6 +30,8 @@ typedef struct {
     LIST(Bearer) bearers;
     Sym problem; /* why it could not be traced; may be NULL */
     Span problem_span;
+    bool was_cut_off, met_cache; /* a run passed a limit, and had come to an operation by then */
+    Grounds grounds;
 } Root;
 
 /* One thread's working space. */

@@ -173,8 +173,11 @@ static bool is_call(const Survey *s, const Token *token)
     uint16_t flags = token->flags;
     if ((flags & WORD_CALL) || ((flags & TOKEN_METHOD) && (flags & TOKEN_AFTER_DOT)))
         return true;
-    return (flags & TOKEN_SUBSCRIPTED) && s->focus->file->language != LANG_C &&
-           s->focus->file->language != LANG_GO && is_bearer(s, token);
+    Language language = s->focus->file->language;
+    /* No JavaScript client is indexed by key, so there `cache[id]` is a plain object. */
+    if (language == LANG_JS && !(flags & (TOKEN_STRONG | WORD_BEARER | TOKEN_CALLED)))
+        return false;
+    return (flags & TOKEN_SUBSCRIPTED) && language != LANG_C && language != LANG_GO && is_bearer(s, token);
 }
 
 static bool is_telling(const Token *token)

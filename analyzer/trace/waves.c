@@ -353,13 +353,19 @@ static int by_function(const void *left, const void *right)
     return order ? order : (a->span.start > b->span.start) - (a->span.start < b->span.start);
 }
 
+static bool may_hide_cache_code(const Root *root)
+{
+    return root->traced.count || root->met_cache ||
+           (root->is_suspected && (root->is_firm || !root->was_cut_off));
+}
+
 static void add_shortfalls(Tracer *t, Arena *arena, Trace *trace)
 {
     bool has_operations[LANG_COUNT] = {false};
     EACH(root, t->roots) {
         const Function *function = (*root)->function;
         has_operations[function->file->language] |= (*root)->traced.count > 0;
-        if ((*root)->problem && ((*root)->is_suspected || (*root)->traced.count))
+        if ((*root)->problem && may_hide_cache_code(*root))
             PUSH(arena, trace->unseen,
                  (Unseen){site_in(function, (Location){function->file, (*root)->problem_span}),
                           (*root)->problem, false});

@@ -110,25 +110,42 @@ static SymList words_of(Arena *arena, char *line)
     return words;
 }
 
-/* Offers the module that a go.mod declares, and those that it replaces by folders. False if it is absent. */
-static bool read_manifest(Search *search, const char *folder)
+typedef struct {
+    Sym module;
+    const char *folder;
+} Offer;
+
+typedef LIST(Offer) OfferList;
+
+/* The module that a folder's go.mod declares, and those that it replaces by folders. NULL if it is absent. */
+static const void *list_offers(Program *program, Arena *arena, Sym folder)
 {
-    Text text = program_read(search->program, search->arena, path_join(search->arena, folder, "go.mod"));
+    Text text = program_read(program, arena, path_join(arena, folder, "go.mod"));
     if (!text.data)
-        return false;
-    char *lines = arena_strndup(search->arena, text.data, text.length);
+        return NULL;
+    OfferList *offers = NEW(arena, OfferList);
+    char *lines = arena_strndup(arena, text.data, text.length);
     for (char *line; (line = strsep(&lines, "\n"));) {
         if (!strstr(line, "module") && !strstr(line, "=>"))
             continue;
-        SymList words = words_of(search->arena, line);
+        SymList words = words_of(arena, line);
         const Sym *word = words.items;
         uint32_t count = words.count;
         if (count == 2 && word[0] == SYM("module"))
-            offer(search, word[1], folder);
+            PUSH(arena, *offers, (Offer){word[1], folder});
         else if (count > 2 && word[count - 2] == SYM("=>") && *word[count - 1] == '.')
-            offer(search, word[word[0] == SYM("replace")], path_join(search->arena, folder, word[count - 1]));
+            PUSH(arena, *offers,
+                 (Offer){word[word[0] == SYM("replace")], path_join(arena, folder, word[count - 1])});
     }
-    return true;
+    return offers;
+}
+
+static bool read_manifest(Search *search, const char *folder)
+{
+    const OfferList *offers = program_memo(search->program, list_offers, sym(folder));
+    for (uint32_t i = 0; offers && i < offers->count; i++)
+        offer(search, offers->items[i].module, offers->items[i].folder);
+    return offers != NULL;
 }
 
 static FileList package_files(const Search *search, const char *folder)

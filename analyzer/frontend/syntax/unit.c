@@ -102,6 +102,7 @@ static void lower_top(Lowerer *l, Tree tree)
     unit->top->span = unit->top->body_span = (Span){0, l->source.length};
     if (!tree.root) {
         unit->failure = tree.problems.items[0].reason;
+        unit->fails_always = !tree.timed_out;
         return;
     }
     Node *top = l->grammar->top(l, tree.root);
