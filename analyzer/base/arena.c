@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 256 * 1024, ALIGNMENT = 8 };
+enum { FIRST_BLOCK = 512, LARGEST_BLOCK = 256 * 1024, ALIGNMENT = 8 };
 
 struct ArenaBlock {
     struct ArenaBlock *previous;

@@ -4,7 +4,7 @@
 
 #include "cli/output.h"
 
-enum { HEAP_STEP = 16 << 20, LARGEST_IN_HEAP = 1 << 20 };
+enum { HEAP_STEP = 64 << 20, LARGEST_IN_HEAP = 1 << 20 };
 
 static ExitStatus run(Invocation *invocation, Error *error)
 {

@@ -23,7 +23,7 @@ static bool is_used_as_verb(const char *end)
     return *end == '(' || *end == '<' || strncasecmp(end, "into ", strlen("into ")) == 0;
 }
 
-/* The statement around the verb, as far as its first argument. */
+/* The statement around the verb, as far as its first argument, in lower case as subjects are. */
 static const char *text_around(Arena *arena, const char *text, const char *verb)
 {
     const char *start = verb;
@@ -32,7 +32,10 @@ static const char *text_around(Arena *arena, const char *text, const char *verb)
     const char *end = verb;
     while (*end && end - verb < NEARBY && !byte_in(*end, ";,{"))
         end++;
-    return arena_strndup(arena, start, (size_t)(end - start));
+    char *around = arena_strndup(arena, start, (size_t)(end - start));
+    for (char *at = around; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return around;
 }
 
 typedef struct {
@@ -98,7 +101,7 @@ static void search_language(Arena *arena, Program *program, Language language, V
 static bool names_nearby(const Verb *verb, SymList subjects)
 {
     EACH(subject, subjects)
-        if (strcasestr(verb->around, *subject))
+        if (strstr(verb->around, *subject))
             return true;
     return false;
 }

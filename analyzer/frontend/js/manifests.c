@@ -148,28 +148,37 @@ static const void *read_options(Program *program, Arena *arena, Sym path)
     return options;
 }
 
-static const void *nearest(Program *program, Arena *arena, const char *folder, MemoMaker *reader,
-                           const char *const *names)
+static const void *nearest(Program *program, Arena *arena, const char *folder, MemoMaker *finder,
+                           MemoMaker *reader, const char *const *names)
 {
-    for (;; folder = path_folder(arena, folder)) {
-        for (const char *const *name = names; *name; name++) {
-            const void *found = program_memo(program, reader, sym(path_join(arena, folder, *name)));
-            if (found)
-                return found;
-        }
-        if (!*folder || strcmp(folder, "/") == 0)
-            return NULL;
+    for (const char *const *name = names; *name; name++) {
+        const void *found = program_memo(program, reader, sym(path_join(arena, folder, *name)));
+        if (found)
+            return found;
     }
+    bool is_top = !*folder || strcmp(folder, "/") == 0;
+    return is_top ? NULL : program_memo(program, finder, sym(path_folder(arena, folder)));
 }
 
-const Package *js_nearest_package(Program *program, Arena *arena, const char *folder)
+static const void *find_package(Program *program, Arena *arena, Sym folder)
 {
-    return nearest(program, arena, folder, read_package, (const char *const[]){"package.json", NULL});
+    return nearest(program, arena, folder, find_package, read_package,
+                   (const char *const[]){"package.json", NULL});
 }
 
-const CompilerOptions *js_nearest_options(Program *program, Arena *arena, const char *folder)
+static const void *find_options(Program *program, Arena *arena, Sym folder)
 {
     static const char *const names[] = {"tsconfig.json", "jsconfig.json", "tsconfig.app.json",
                                         "tsconfig.base.json", NULL};
-    return nearest(program, arena, folder, read_options, names);
+    return nearest(program, arena, folder, find_options, read_options, names);
+}
+
+const Package *js_nearest_package(Program *program, const char *folder)
+{
+    return program_memo(program, find_package, sym(folder));
+}
+
+const CompilerOptions *js_nearest_options(Program *program, const char *folder)
+{
+    return program_memo(program, find_options, sym(folder));
 }

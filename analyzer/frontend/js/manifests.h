@@ -25,7 +25,7 @@ typedef struct {
 } CompilerOptions;
 
 /* These two look in `folder` and then upward. Each may give NULL. */
-const Package *js_nearest_package(Program *program, Arena *arena, const char *folder);
-const CompilerOptions *js_nearest_options(Program *program, Arena *arena, const char *folder);
+const Package *js_nearest_package(Program *program, const char *folder);
+const CompilerOptions *js_nearest_options(Program *program, const char *folder);
 /* The project's own package of that name, or NULL. */
 const Package *js_package_named(Program *program, Sym name);

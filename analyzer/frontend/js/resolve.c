@@ -138,8 +138,8 @@ static SourceFile *in_package(const Search *search, const Package *package, cons
 
 static SourceFile *bare_module(const Search *search, const char *folder, Sym module)
 {
-    const CompilerOptions *options = js_nearest_options(search->program, search->arena, folder);
-    const Package *own = js_nearest_package(search->program, search->arena, folder);
+    const CompilerOptions *options = js_nearest_options(search->program, folder);
+    const Package *own = js_nearest_package(search->program, folder);
     size_t length = strcspn(module, "/");
     if (module[0] == '@' && module[length])
         length += 1 + strcspn(module + length + 1, "/");
