@@ -1,10 +1,10 @@
 /* A value cached after a miss never expires, in a family that nothing deletes. */
 #include "rules/judges.h"
 
-/* A counter or a time that is read at run time: changing it retires the entry, as a delete does. */
+/* A counter or the time of a change: changing it retires the entry, as a delete does. */
 static bool is_generation(const Part *part)
 {
-    return part->kind == PART_HOLE && !(part->flags & PT_SETTING) &&
+    return part->kind == PART_HOLE &&
            (name_has_word(part->text, "generation") || name_has_phrase(part->text, "last changed"));
 }
 

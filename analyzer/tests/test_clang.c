@@ -126,7 +126,8 @@ START_TEST(lowers_classes_and_templates)
         "struct Mine : Store { Mine(int a); int get(int) override; int a; };\n"
         "Mine::Mine(int a) : Store(a + 1), a(a) {}\nint Mine::get(int k) { return Store::get(k) + a; }\n"
         "template <class... A> void all(int &out, A... parts) { ((out += parts), ...); f(parts...); }\n"
-        "Box<Mine> box;\n");
+        "Box<Mine> box;\n"
+        "using Put = decltype(&Box<Mine>::put);\n");
     assert_holds(ir, "(class Mine (bases Store) a Mine() get())");
     assert_holds(ir, "(class!interface Store get() Store())");
     assert_holds(ir, "Mine::Mine (a) (block (call super (+ a 1)) (= (. a this) a))");

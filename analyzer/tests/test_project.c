@@ -220,7 +220,8 @@ END_TEST
 
 START_TEST(memory_stays_flat_over_many_edits)
 {
-    enum { WARM_UP = 50, EDITS = 1000, ALLOWANCE = 64 * 1024 };
+    /* Each edit has a new literal, whose text is interned for good. */
+    enum { WARM_UP = 50, EDITS = 1000, ALLOWANCE = 128 * EDITS };
     scratch_write("a.py", "");
     Program *program = scratch_open(&(ProgramOptions){.cache_dir = ".git/cache"});
     SourceFile *file = scratch_file("a.py");

@@ -48,7 +48,9 @@ Value *as_one_hole(Machine *m, Value *choice)
     if (!is_stored_choice(choice) && !choice->label)
         return flagged(unknown_value(m), IS_LOST);
     Value *named = VALUE(m, V_OPAQUE, NULL, choice->kids[choice->kids[1]->flags & HAS_HIT ? 1 : 2]);
-    named->label = choice->label ? choice->label : SYM("generation");
+    Value *fresh = choice->kids[choice->kids[1]->flags & HAS_HIT ? 2 : 1];
+    bool is_counter = !(fresh->flags & (HAS_INPUT | HAS_SOURCE));
+    named->label = choice->label ? choice->label : is_counter ? SYM("generation") : value_name(fresh);
     named->flags &= ~(uint32_t)HAS_UNSTABLE;
     return named;
 }

@@ -2,7 +2,7 @@
  * or a cached value, down to a depth that suits what it is for. */
 #include "trace/reading.h"
 
-typedef enum { FOR_KEY, FOR_CLIENT, FOR_VALUE } Purpose;
+typedef enum { FOR_KEY, FOR_CLIENT, FOR_TTL, FOR_VALUE } Purpose;
 
 /* In calls below the root, wrappers not counted. */
 enum { DIGEST_DEPTH = 2, CLIENT_DEPTH = 4, FILL_DEPTH = 2, VALUE_DEPTH = 1 };
@@ -13,7 +13,7 @@ typedef struct {
     int depth;
     Map seen, listed;
     SymList names;
-    bool is_thrifty;
+    bool is_thrifty, stays_in_file;
 } Demand;
 
 static void want(Demand *d, Sym name)
@@ -62,6 +62,12 @@ static void visit(Demand *d, Value *value)
         value->kind == V_HIT)
         return;
     bool is_pending = value->flags & IS_PENDING;
+    if (d->stays_in_file && (value->kind == V_CALL ? value->kids[0] : value)->kind == V_LAZY)
+        return;
+    /* Its callee's name, once demanded, would be followed at any depth. */
+    if (value->kind == V_CALL && value->kids[0]->kind == V_LAZY && value->number >= d->depth &&
+        (d->purpose == FOR_CLIENT || d->purpose == FOR_TTL))
+        return;
     if (value->kind == V_CALL && is_pending && value->number < d->depth &&
         (d->purpose != FOR_VALUE || is_worth_following(value))) {
         want(d, value->name);
@@ -72,7 +78,11 @@ static void visit(Demand *d, Value *value)
                (d->purpose != FOR_VALUE || ((value->flags & IS_CALLED) && value->kids[0]->class_))) {
         want(d, value->name);
     }
-    if (d->purpose == FOR_KEY && is_plain_hole(d->m, value))
+    if (d->purpose == FOR_TTL && value->kind == V_ABSORBED) {
+        visit(d, value->kids[0]);
+        return;
+    }
+    if ((d->purpose == FOR_KEY || d->purpose == FOR_TTL) && is_plain_hole(d->m, value))
         return;
     /* What goes into a digest is not spelled out, so it matters only which inputs it holds. */
     int depth = d->depth;
@@ -95,11 +105,20 @@ static void demand(Demand *d, Value *value, Purpose purpose, int depth)
         visit(d, value);
 }
 
+/* A call through a field of a C struct finds its wrappers by the field's name. */
+static bool is_table_of_functions(Machine *m, Value *receiver)
+{
+    const Class *class_ = class_of(m, receiver, false);
+    return class_ && !class_->methods.count && !class_->bases.count;
+}
+
 SymList further_demands(Machine *m, bool for_values)
 {
     Demand d = {.m = m, .is_thrifty = !for_values};
+    bool is_c = m->language == LANG_C;
     EACH(receiver, m->receivers)
-        demand(&d, *receiver, FOR_CLIENT, CLIENT_DEPTH);
+        if (!is_c || !is_table_of_functions(m, *receiver))
+            demand(&d, *receiver, FOR_CLIENT, CLIENT_DEPTH);
     EACH(each, m->events) {
         Event *event = *each;
         if (event->guesses >= WHOLE)
@@ -108,12 +127,15 @@ SymList further_demands(Machine *m, bool for_values)
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             demand(&d, parts[i], FOR_KEY, KEY_DEPTH);
         demand(&d, event->scope, FOR_KEY, VALUE_DEPTH);
-        demand(&d, event->client, FOR_CLIENT, CLIENT_DEPTH);
-        demand(&d, event->ttl, FOR_KEY, 0);
+        demand(&d, event->client, FOR_CLIENT, is_c && event->backend == SYM("redis") ? 1 : CLIENT_DEPTH);
+        demand(&d, event->ttl, FOR_TTL, 1);
+        /* Another C file is dear to parse, and its prototype already gives the type of what is stored. */
+        d.stays_in_file = is_c && !event->fills;
         if (event->value && payload_of(event->value)->kind == V_LAZY)
             want_lazy(&d, payload_of(event->value));
         if (for_values && (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH))
             demand(&d, event->value, FOR_VALUE, event->fills ? FILL_DEPTH : VALUE_DEPTH);
+        d.stays_in_file = false;
     }
     return d.names;
 }

@@ -197,8 +197,31 @@ bool in_same_folder(const SourceFile *a, const SourceFile *b)
 static bool has_namespace_of(SourceFile *file, Sym name)
 {
     const char *end = strrchr(name, '\\');
+    const char *start = name;
+    if (file->language == LANG_C && (end = strrchr(name, ':'))) {
+        for (start = --end; start > name && byte_in_name(start[-1]);)
+            start--;
+    }
     Text text = end ? source_text(file) : (Text){0};
-    return !end || memmem(text.data, text.length, name, (size_t)(end - name));
+    return !end || memmem(text.data, text.length, start, (size_t)(end - start));
+}
+
+/* The index takes `extern int name;` for a definition, and parsing C is dear. */
+static bool only_declares(SourceFile *file, Sym name)
+{
+    const char *text = source_text(file).data;
+    bool is_declared = false;
+    for (const char *at = text; (at = strstr(at, name)); at++) {
+        const char *line = memrchr(text, '\n', (size_t)(at - text));
+        line = line ? line + 1 : text;
+        const char *next = at + sym_length(name);
+        next += strspn(next, " \t");
+        if (strncmp(line, "extern ", strlen("extern ")) == 0 && *next == ';')
+            is_declared = true;
+        else if (byte_in_name(*line) && !memchr(line, '(', (size_t)(at - line)))
+            return false;
+    }
+    return is_declared;
 }
 
 FileList defining_files(Machine *m, const SourceFile *from, Sym name)
@@ -233,7 +256,9 @@ Value *project_global(Machine *m, Unit *from, Sym name)
         return imported;
     FileList files = defining_files(m, from->file, name);
     EACH(file, files) {
-        Value *value = *file == from->file ? NULL : unit_global(m, program_unit(m->program, *file), name);
+        if (*file == from->file || (m->language == LANG_C && only_declares(*file, name)))
+            continue;
+        Value *value = unit_global(m, program_unit(m->program, *file), name);
         if (value && !is_private(value))
             return value;
     }

@@ -30,7 +30,7 @@ static void measure(Template template, Measure *total)
         total->literal_bytes += part->kind == PART_LITERAL ? sym_length(part->text) : 0;
         total->holes += part->kind == PART_HOLE || part->kind == PART_UNKNOWN;
         total->pieces += (part->flags & PT_PIECE) != 0;
-        if (!(part->flags & PT_SELF_DELIMITING))
+        if (!(part->flags & PT_SELF_DELIMITING) && part->kind != PART_OPTIONAL)
             measure(part->inner, total);
     }
 }

@@ -153,6 +153,8 @@ static void read_tokens(Survey *s)
         uintptr_t judged = judge_word(apis, language, (Word){start, length}, (uintptr_t)*slot, position);
         *slot = (void *)judged;
         uint16_t flags = (uint16_t)(judged | (uintptr_t)map_find(&s->focus->words, key) | position);
+        if ((flags & WORD_FIELD) && (position & TOKEN_AFTER_DOT))
+            flags |= WORD_CALL | (flags & WORD_RARE_FIELD ? WORD_RARE : 0);
         s->is_strong |= (flags & TOKEN_STRONG) && !in_comment;
         s->has_fresh_bearer |= (flags & WORD_FRESH) && (flags & WORD_BEARER);
         PUSH(&worker->run, s->tokens,
@@ -417,7 +419,9 @@ static bool is_used(const Survey *s, const Token *token)
         before--;
     bool follows_word =
         before > s->text.data && byte_in_name(before[-1]) && !is_word(s, token - 1, "return else do");
-    bool is_called = (token->flags & (TOKEN_CALLED | WORD_CALL)) != 0;
+    bool declares_pointer =
+        before > s->text.data && before[-1] == '(' && *before == '*' && after_token(s, token)[0] == ')';
+    bool is_called = (token->flags & (TOKEN_CALLED | WORD_CALL)) && !declares_pointer;
     return (token->flags & TOKEN_NESTED) && is_called && !follows_word;
 }
 

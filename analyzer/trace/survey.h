@@ -9,6 +9,9 @@ enum {
     WORD_RARE = 1 << 1,   /* it needs no receiver to make a function suspect */
     WORD_BEARER = 1 << 2, /* it holds a client, or names a wrapper's class or module */
     WORD_FRESH = 1 << 3,  /* it is news in this wave */
+    /* As the first two, but only after a `.` or `->`: a C struct's field that holds a wrapper. */
+    WORD_FIELD = 1 << 9,
+    WORD_RARE_FIELD = 1 << 10,
 };
 
 typedef struct {

@@ -65,6 +65,7 @@ typedef struct {
     uintptr_t flags;
     bool is_guess, is_private;
     Sym phrase; /* text that a file must also hold; may be NULL */
+    bool is_field;
 } Lead;
 
 static bool is_common(Tracer *t, const Lead *lead)
@@ -136,7 +137,9 @@ static bool follow(Tracer *t, Lead lead)
         return true;
     EACH(file, files) {
         bool is_sure = (!common || *file == lead.from) && (lead.flags & WORD_CALL);
-        tell(t, *file, lead.name, lead.flags | WORD_FRESH | (is_sure ? WORD_RARE : 0));
+        uintptr_t flags = lead.is_field ? WORD_FIELD | (is_sure ? WORD_RARE_FIELD : 0)
+                                        : lead.flags | (is_sure ? WORD_RARE : 0);
+        tell(t, *file, lead.name, flags | WORD_FRESH);
         for (uint32_t i = 0; i < lead.companions.count && common; i++)
             tell(t, *file, lead.companions.items[i], WORD_BEARER);
     }
@@ -181,14 +184,16 @@ static SymList companions_of(Tracer *t, const SourceFile *file, Sym owner, const
 
 static bool follow_wrapper(Tracer *t, Function *function, Sym name, bool is_guess)
 {
-    Lead lead = {
-        name,      function->file, companions_of(t, function->file, function->owner_name, function->owner),
-        WORD_CALL, is_guess,       false,
-        NULL};
+    Lead lead = {.name = name,
+                 .from = function->file,
+                 .companions = companions_of(t, function->file, function->owner_name, function->owner),
+                 .flags = WORD_CALL,
+                 .is_guess = is_guess,
+                 .is_field = function->file->language == LANG_C && name != function->name};
     lead.is_private = (function->flags & FN_PRIVATE) && name == function->name &&
                       function->file == function->unit->file && !strstr(function->file->path, ".h");
     if (function->flags & FN_FALLBACK)
-        lead = (Lead){function->owner_name, function->file, {0}, WORD_BEARER, is_guess, false, NULL};
+        lead = (Lead){function->owner_name, function->file, .flags = WORD_BEARER, .is_guess = is_guess};
     else if ((function->flags & FN_CONSTRUCTOR) && function->owner_name)
         lead.name = function->owner_name;
     if (function->file->language == LANG_JS &&
@@ -271,7 +276,7 @@ static void learn(Tracer *t, const Root *root)
     EACH(bearer, root->bearers)
         if (is_news(t, file, bearer->name))
             follow(t, (Lead){bearer->name, file, companions_of(t, file, bearer->owner, NULL),
-                             WORD_BEARER | (bearer->is_called ? WORD_CALL : 0), false, false, NULL});
+                             .flags = WORD_BEARER | (bearer->is_called ? WORD_CALL : 0)});
 }
 
 static void survey_one(void *context, size_t index, unsigned worker)
@@ -341,7 +346,7 @@ static void run_wave(Tracer *t)
     EACH(focus, surveyed)
         EACH(macro, (*focus)->macros)
             if (is_news(t, (*focus)->file, *macro))
-                follow(t, (Lead){*macro, (*focus)->file, {0}, WORD_CALL, false, false, NULL});
+                follow(t, (Lead){*macro, (*focus)->file, .flags = WORD_CALL});
 }
 
 static int by_function(const void *left, const void *right)

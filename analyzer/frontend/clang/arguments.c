@@ -120,6 +120,31 @@ static bool includes_anywhere(const Plan *plan, Sym name)
     return false;
 }
 
+/* Standard headers that are dear to read, and that fewer files need. */
+static const char *const FURTHER_CXX_HEADERS[] = {
+    "atomic",       "condition_variable",
+    "deque",        "filesystem",
+    "forward_list", "fstream",
+    "future",       "list",
+    "numeric",      "queue",
+    "random",       "regex",
+    "shared_mutex", "thread",
+    "valarray",     "variant",
+};
+
+/* All or none, so that a project's files share a preamble. */
+static Sym further_cxx_includes(const Plan *plan)
+{
+    enum { WORTH_ALL = 2 };
+    int reached = 0;
+    Sym text = SYM("");
+    for (size_t i = 0; i < COUNT_OF(FURTHER_CXX_HEADERS); i++) {
+        reached += includes_anywhere(plan, sym(FURTHER_CXX_HEADERS[i]));
+        text = sym_printf("%s#include <%s>\n", text, FURTHER_CXX_HEADERS[i]);
+    }
+    return reached >= WORTH_ALL ? text : SYM("");
+}
+
 /* A macro such as `_GNU_SOURCE` must be defined before any system header is read. */
 static bool chooses_features(const Plan *plan)
 {
@@ -137,7 +162,7 @@ static Sym preamble_text(const Plan *plan)
     SymList libraries = shared_library_includes(plan);
     Sym text = SYM("");
     if (plan->job.is_cxx)
-        text = sym(STANDARD_CXX_INCLUDES);
+        text = sym_printf("%s%s", STANDARD_CXX_INCLUDES, further_cxx_includes(plan));
     else if (libraries.count || includes_anywhere(plan, SYM("sys/socket.h")))
         text = sym(NETWORK_INCLUDES);
     EACH(name, libraries) {
@@ -180,6 +205,7 @@ static bool may_have_templates(const Plan *plan)
 void plan_arguments(Plan *plan, Sym resources)
 {
     plan->job.is_cxx = is_cxx(plan);
+    plan->job.puts_off_bodies = plan->job.is_cxx && !program_exhaustive(plan->program);
     SymList planned = plan->job.arguments;
     plan->job.arguments = common_arguments(plan, resources);
     plan_preamble(plan, plan->job.arguments);

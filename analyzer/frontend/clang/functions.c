@@ -129,6 +129,10 @@ Function *c_function(Walker *w, CXCursor cursor, Class *owner)
     if (type.kind == CXType_FunctionProto && cx.isFunctionTypeVariadic(type))
         PUSH(w->arena, function->parameters,
              (Parameter){.name = SYM("..."), .span = function->name_span, .flags = PF_REST});
+    if (function->body && map_find(&w->source->put_off, function->body_span.start + 1)) {
+        function->body = NULL;
+        function->body_span = (Span){0};
+    }
     function->flags |= function->body ? 0 : FN_ABSTRACT;
     const Token *lost =
         function->body ? coverage_first_lost(w->parse, w->source, cursor, function->span) : NULL;

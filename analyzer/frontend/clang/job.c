@@ -68,6 +68,7 @@ static void carry_job(Wire *wire, Job *job)
     carry_sym(wire, &job->root);
     CARRY(wire, job->seconds);
     CARRY(wire, job->is_cxx);
+    CARRY(wire, job->puts_off_bodies);
     CARRY(wire, job->lacks_context);
     carry_syms(wire, &job->arguments);
     carry_sym(wire, &job->preamble.path);

@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     Sym library, root;
     uint32_t seconds;
-    bool is_cxx;
+    bool is_cxx, puts_off_bodies;
     bool lacks_context; /* a header, or a file with a header missing: standard names may be undeclared */
     SymList arguments;
     Preamble preamble;

@@ -16,6 +16,8 @@ void parse_open(Parse *parse, Arena *arena, const Job *job)
         source.text = arena_strndup(arena, given->text.data, given->text.length);
         PUSH(arena, parse->sources, source);
     }
+    if (job->puts_off_bodies)
+        put_off_bodies(parse);
 }
 
 void parse_close(Parse *parse)
@@ -109,20 +111,19 @@ static bool is_conflict(Sym message)
            (strstr(message, "reference to") && strstr(message, "is ambiguous"));
 }
 
-static Sym clash_in(Parse *parse, CXDiagnostic diagnostic, Sym message)
+static void find_clash(Parse *parse, CXDiagnostic diagnostic, Fault *fault)
 {
-    if (!parse->repairs.all.count || !is_conflict(message))
-        return NULL;
     CXDiagnosticSet notes = cx.getChildDiagnostics(diagnostic);
-    for (unsigned i = 0; i < cx.getNumDiagnosticsInSet(notes); i++) {
+    for (unsigned i = 0; i < cx.getNumDiagnosticsInSet(notes) && !fault->clash; i++) {
         CXSourceLocation place = cx.getDiagnosticLocation(cx.getDiagnosticInSet(notes, i));
         CXFile file = NULL;
         cx.getFileLocation(place, &file, NULL, NULL, NULL);
-        Token name = token_spelled_at(parse, place);
-        if (file == parse->prelude)
-            return token_sym(&name);
+        if (file == parse->prelude && parse->repairs.all.count) {
+            Token name = token_spelled_at(parse, place);
+            fault->clash = token_sym(&name);
+        }
+        fault->clashes_outside |= file != parse->prelude && !source_of(parse, file);
     }
-    return NULL;
 }
 
 /* A type that is given to a macro is at fault where that macro, or one that it uses, passes it on. */
@@ -147,7 +148,8 @@ static void read_faults(Parse *parse)
         parse->has_errors = true;
         Fault fault = {.message = cx_sym(cx.getDiagnosticSpelling(diagnostic))};
         note_missing(parse, fault.message);
-        fault.clash = clash_in(parse, diagnostic, fault.message);
+        if (is_conflict(fault.message))
+            find_clash(parse, diagnostic, &fault);
         CXSourceLocation place = cx.getDiagnosticLocation(diagnostic);
         Token token = token_spelled_at(parse, place);
         fault.is_misplaced_type =
@@ -236,7 +238,7 @@ static bool parse_once(Parse *parse, bool with_preamble)
 static bool preamble_interferes(const Parse *parse)
 {
     EACH(fault, parse->faults)
-        if (!fault->clash && is_conflict(fault->message))
+        if (!fault->clash && fault->clashes_outside)
             return true;
     return parse->has_errors && !parse->missing.count && !parse->job->lacks_context;
 }

@@ -18,6 +18,7 @@ typedef struct {
     char *text;
     TokenList tokens;     /* see source_tokens() */
     const Spans *skipped; /* by the preprocessor; NULL until asked for */
+    Map put_off;          /* by the offset after its `{`, each body that was emptied */
     bool has_errors;
 } Source;
 
@@ -29,7 +30,8 @@ typedef struct {
     Source *used_in; /* where that text is used */
     uint32_t used_at;
     bool is_misplaced_type;
-    Sym clash; /* the name in the prelude that it conflicts with; may be NULL */
+    bool clashes_outside; /* with a declaration in a system header */
+    Sym clash;            /* the name in the prelude that it conflicts with; may be NULL */
 } Fault;
 
 /* In the order in which one gives way to the next. */
@@ -97,6 +99,9 @@ Source *source_at(Parse *parse, CXSourceLocation place, uint32_t *offset);
 /* The token at the place, be it in a macro's definition or a system header. */
 Token token_spelled_at(Parse *parse, CXSourceLocation place);
 bool is_stand_in(const Parse *parse, CXCursor declaration);
+
+/* bodies.c */
+void put_off_bodies(Parse *parse);
 
 /* repair.c */
 /* Learns stand-ins from the latest errors, for the next parse. False when there is nothing new. */

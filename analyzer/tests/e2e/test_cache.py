@@ -114,6 +114,23 @@ def test_warm_equals_cold_after_each_change(shop: Project, seed: int) -> None:
     assert len({tuple(answer) for answer in seen}) > len(CHANGES) // 2
 
 
+def steps_taken(project: Project) -> int:
+    found = re.search(r"(\d+) steps were not in the cache", project.keylint("--stats").stderr)
+    return int(found[1]) if found else 0
+
+
+def test_an_edit_retraces_only_what_it_bears_on(project: Project) -> None:
+    service = "import redis\nfrom keys{0} import key\n\ndef forget(id):\n    redis.Redis().delete(key(id))\n"
+    builder = "def key(id):\n    return f'{}:{{id}}'\n"
+    for number in range(20):
+        project.write({f"app{number}.py": service.format(number), f"keys{number}.py": builder.format("old")})
+    cold = steps_taken(project)
+    project.write({"keys7.py": builder.format("new")})
+    assert 0 < steps_taken(project) <= cold // 10
+    keys = answers(project)
+    assert keys[1].count("new:{id}") == 1 and keys == answers(project, "--no-cache", "--exhaustive")
+
+
 def cache_file(home: Path) -> Path:
     (path,) = (home / "cache/keylint").glob("*.keylint-cache")
     return path
