@@ -1,6 +1,8 @@
 /* A flush, or a delete pattern whose wildcard follows an id with no delimiter. */
 #include "rules/judges.h"
 
+#include "base/path.h"
+
 /* The id that a wildcard follows directly, or NULL. A name followed by one is a search by its beginning. */
 static const Part *open_ended_id(Template pattern)
 {
@@ -17,6 +19,15 @@ static const Part *open_ended_id(Template pattern)
     return NULL;
 }
 
+/* Helpers for tests often ship with the product, outside the folders that are skipped. */
+static bool serves_tests(Check *check, const Operation *operation)
+{
+    Sym function = operation->site.function;
+    return name_has_word(path_folder(check->arena, operation->site.at.file->path),
+                         "testing testutil testutils") ||
+           name_has_word(function, "teardown") || name_has_phrase(function, "tear down");
+}
+
 static void report_flush(Check *check, const Operation *operation)
 {
     Finding *finding = report_call(check, operation, LEVEL_ERROR,
@@ -28,7 +39,8 @@ static void report_flush(Check *check, const Operation *operation)
 
 void judge_broad_delete(Check *check, const Operation *operation)
 {
-    if (operation->access == ACCESS_FLUSH && !operation->scope.count && !operation->key.count)
+    if (operation->access == ACCESS_FLUSH && !operation->scope.count && !operation->key.count &&
+        !serves_tests(check, operation))
         report_flush(check, operation);
     bool deletes = operation->access == ACCESS_DELETE;
     if (operation->access == ACCESS_SCAN) { /* and the listed keys are lost on their way to a delete */

@@ -24,6 +24,11 @@ static Finding *draft(Check *check, const Operation *operation, Site site, uint6
     return finding;
 }
 
+static uint64_t place_identity(Location at)
+{
+    return hash_mix(hash_mix(at.file->index, at.span.start), at.span.end);
+}
+
 static Finding *worded(Finding *finding, Level level, const char *message)
 {
     finding->level = level;
@@ -47,10 +52,16 @@ Finding *report_key(Check *check, const Operation *operation, Level level, const
     return report_operation(check, place, level, message);
 }
 
+void blame_on(Check *check, Location cause)
+{
+    Draft *latest = &check->drafts.items[check->drafts.count - 1];
+    if (cause.file)
+        latest->identity = hash_mix(place_identity(cause), place_identity(latest->finding->site.at));
+}
+
 Finding *report_site(Check *check, const Operation *operation, Site site, Level level, const char *message)
 {
-    uint64_t identity = hash_mix(hash_mix(site.at.file->index, site.at.span.start), site.at.span.end);
-    return worded(draft(check, operation, site, identity), level, message);
+    return worded(draft(check, operation, site, place_identity(site.at)), level, message);
 }
 
 Finding *report_call(Check *check, const Operation *operation, Level level, const char *message)

@@ -37,6 +37,8 @@ Finding *report_operation(Check *check, const Operation *operation, Level level,
 Finding *report_call(Check *check, const Operation *operation, Level level, const char *message);
 /* Reports a place, once. The operation may be NULL. */
 Finding *report_site(Check *check, const Operation *operation, Site site, Level level, const char *message);
+/* The latest finding is one with others of this cause at its site, whatever their keys. */
+void blame_on(Check *check, Location cause);
 /* Does nothing for a place that is nowhere. */
 void add_step(Check *check, Finding *finding, Location at, const char *label);
 

@@ -1,6 +1,8 @@
 /* No literal text names the key's purpose, or a shared Django-like cache has no prefix. */
 #include "rules/judges.h"
 
+#include <string.h>
+
 /* Literal words, or a value that stands for some. */
 static bool names_purpose(const Part *part)
 {
@@ -8,7 +10,7 @@ static bool names_purpose(const Part *part)
         const char *text = part->text;
         for (Word word; word_next(&text, &word);)
             if ((word.text[0] < '0' || word.text[0] > '9') && !word_in(word, "v ver version tenant"))
-                return !(part->flags & PT_VERSION);
+                return !(part->flags & PT_VERSION) || strpbrk(part->text, ":/|");
         return false;
     }
     if (part->flags & PT_VERSION)

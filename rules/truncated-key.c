@@ -3,14 +3,16 @@
 
 /* In a larger buffer, text of unknown length is taken to fit unless it is free or comes from outside. */
 enum { SMALL_BUFFER = 256 };
+/* The same holds for a key's last part when this many bytes are left for it. */
+enum { AMPLE_ROOM = 96 };
 
-static bool can_overflow(const Part *part, uint32_t room)
+static bool can_overflow(const Part *part, bool is_tight)
 {
     if (part->kind == PART_REPEAT)
         return true;
     if (part->kind != PART_HOLE || part->max_width || part->chars == CHARS_DIGITS || part_is_constant(part))
         return false;
-    return room <= SMALL_BUFFER || (part->flags & PT_OUTSIDE) ||
+    return is_tight || (part->flags & PT_OUTSIDE) ||
            (part_is_free_text(part) && word_in(word_last(part->text), "sql query search text url uri"));
 }
 
@@ -24,8 +26,9 @@ static const Part *find_lost(Cut cut)
         Template one = {part, 1, 1};
         bool has_sign = part->chars == CHARS_DIGITS && part->max_width > MAX(part->min_width, 1);
         width += template_width(one).known - has_sign; /* ids are not negative */
+        bool is_tight = cut.bytes <= SMALL_BUFFER && (part + 1 < part_end || width + AMPLE_ROOM > cut.bytes);
         overflows |=
-            can_overflow(part, cut.bytes) ||
+            can_overflow(part, is_tight) ||
             (part->kind == PART_OPTIONAL && template_width(one).unbounded && cut.bytes <= SMALL_BUFFER);
         bool is_wide_digest =
             part->kind == PART_DIGEST && !overflows && width - part->max_width + 16 <= cut.bytes;

@@ -49,6 +49,7 @@ void judge_unstable_key(Check *check, const Operation *operation)
     Finding *finding =
         report_key(check, operation, LEVEL_ERROR,
                    TEXT(check, "`%s` %s, so one request has many keys", part_text(check, part), because));
+    blame_on(check, part->at);
     add_step(check, finding, part->at, TEXT(check, "this %s", because));
     finding->consequence = "lookups and deletes miss the entries that earlier calls stored";
     finding->help = KINDS[part->instability].help;

@@ -200,9 +200,24 @@ static void choose_wrappers(Proposer *proposer, OperationList operations)
         BECAUSE(proposer, "wrappers: left out; only %u of %u operations go through one", wrapped, keyed);
         return;
     }
+    uint32_t true_wrappers = wrappers.count;
+    /* Left out, the few that remain would be errors of a policy that nobody has chosen. */
+    EACH(operation, operations) {
+        Sym function = (*operation)->site.function;
+        if (wrapper_of(*operation) || !(*operation)->key.count)
+            continue;
+        if (!*function) {
+            BECAUSE(proposer, "wrappers: left out; %s calls the client outside any function",
+                    (*operation)->site.at.file->path);
+            return;
+        }
+        if (map_add(proposer->arena, &seen, KEY_OF(function)))
+            PUSH(proposer->arena, wrappers, function);
+    }
     SORT(wrappers, compare_syms);
     json_add_texts(proposer->proposal.config, "wrappers", wrappers);
-    BECAUSE(proposer, "wrappers: %u of %u operations go through these %u", wrapped, keyed, wrappers.count);
+    BECAUSE(proposer, "wrappers: %u of %u operations go through %u of these%s", wrapped, keyed, true_wrappers,
+            wrapped < keyed ? "; the others call the client themselves today" : "");
 }
 
 Proposal propose_config(Arena *arena, OperationList operations)

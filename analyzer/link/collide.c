@@ -34,7 +34,8 @@ static bool plausible(const Part *part, const Part *facing, unsigned char byte)
     if (part_is_constant(part))
         return facing->kind == part->kind && part_is_constant(facing) && facing->text == part->text;
     if (part->kind == PART_DIGEST)
-        return facing->kind == PART_DIGEST && facing->text == part->text;
+        return facing->kind == PART_DIGEST && facing->text == part->text &&
+               template_shape(facing->inner) == template_shape(part->inner);
     if (spells_anything(part))
         return true;
     return part_is_free_text(part) ? isalnum(byte) : isdigit(byte);
@@ -78,7 +79,19 @@ static Writer sign(const Spelling *spelling, Template key)
     return writer;
 }
 
-static void add_writers(Arena *arena, const Spelling *spelling, WriterList *writers)
+/* The keys that have a spelling with a word in it. A wrapper that adds its prefix only when it has one also
+ * gives a bare spelling, which is not shown to occur. */
+static Map named_keys(Arena *arena, const Links *links)
+{
+    Map named = {0};
+    EACH(spelling, links->spellings)
+        EACH(operation, (*spelling)->operations)
+            if ((*spelling)->stems.count && (*operation)->via.count)
+                map_add(arena, &named, (*operation)->key_identity | 1);
+    return named;
+}
+
+static void add_writers(Arena *arena, const Spelling *spelling, const Map *named, WriterList *writers)
 {
     Map by_signature = {0};
     EACH(item, spelling->operations) {
@@ -86,7 +99,8 @@ static void add_writers(Arena *arena, const Spelling *spelling, WriterList *writ
         if (write->access != ACCESS_WRITE || key_find(write->key, part_is_opaque))
             continue;
         /* With no word of its own, a key may be told from others by a setting, or be a random token. */
-        if (!spelling->stems.count && key_find(write->key, may_set_apart))
+        if (!spelling->stems.count &&
+            (key_find(write->key, may_set_apart) || map_find(named, write->key_identity | 1)))
             continue;
         Writer signed_key = sign(spelling, write->key);
         void **slot = map_slot(arena, &by_signature, KEY_OF(signed_key.signature));
@@ -132,8 +146,9 @@ static bool collide(Arena *arena, const Writer *a, const Writer *b, Collision *c
 CollisionList find_collisions(Arena *arena, const Links *links)
 {
     WriterList writers = {0};
+    Map named = named_keys(arena, links);
     EACH(spelling, links->spellings)
-        add_writers(arena, *spelling, &writers);
+        add_writers(arena, *spelling, &named, &writers);
     SORT(writers, compare_writers);
     CollisionList collisions = {0};
     for (uint32_t i = 0; i < writers.count; i++) {

@@ -134,7 +134,8 @@ static Sym created_by(Arena *arena, const Node *node)
 {
     SymList subjects = {0};
     const char *insert = node->kind == N_STRING ? strcasestr(node->name, "insert into ") : NULL;
-    if (insert) {
+    /* A button's label may say the same, with nothing after the noun. */
+    if (insert && strpbrk(insert + strlen("insert into "), " (\n")) {
         const char *table = insert + strlen("insert into ");
         subjects = stems_of(arena, arena_strndup(arena, table, strcspn(table, " (\n")), "");
     } else if (node->kind == N_CALL && node->count > 1 && node->kids[0]->name &&

@@ -92,7 +92,8 @@ static bool fills_differ(Arena *arena, const Operation *a, const Operation *b)
     SymList first = loader_subjects(arena, a->shape.loader);
     SymList second = loader_subjects(arena, b->shape.loader);
     if (first.count && second.count)
-        return !stems_overlap(first, second);
+        return !stems_overlap(subjects_of(arena, a->shape.loader), second) &&
+               !stems_overlap(first, subjects_of(arena, b->shape.loader));
     return a->key_identity != b->key_identity && a->ttl.kind == TTL_SECONDS && b->ttl.kind == TTL_SECONDS &&
            a->ttl.seconds != b->ttl.seconds;
 }
@@ -313,7 +314,7 @@ static bool in_one_class(const Operation *a, const Operation *b)
 
 const Operation *prefixed_sibling(Arena *arena, OperationList all, const Operation *bare)
 {
-    if (!bare->listed_only || (bare->access != ACCESS_DELETE && bare->access != ACCESS_EXPIRE))
+    if (bare->access != ACCESS_DELETE && bare->access != ACCESS_EXPIRE)
         return NULL;
     Template own = key_without_client_prefix(arena, bare->key);
     if (own.count != 1 || own.items->kind != PART_HOLE)
@@ -327,7 +328,8 @@ const Operation *prefixed_sibling(Arena *arena, OperationList all, const Operati
     const Operation *prefixed = NULL;
     EACH(item, all) {
         const Operation *other = *item;
-        if (other == bare || !in_one_class(bare, other) || other->store != bare->store)
+        bool is_near = bare->listed_only ? in_one_class(bare, other) : operations_together(bare, other);
+        if (other == bare || !is_near || other->store != bare->store)
             continue;
         Template key = key_without_client_prefix(arena, other->key);
         if (!key.count || key.count > 2 || key.items[key.count - 1].text != own.items->text)

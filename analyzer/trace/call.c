@@ -153,13 +153,6 @@ static bool is_followed(Machine *m, const Function *function, const Call *call)
            !knowledge_wrappers_named(m->knowledge, m->language, function->name).count;
 }
 
-static bool only_throws(const Node *body)
-{
-    while (body && body->kind == N_BLOCK && body->count)
-        body = body->kids[body->count - 1];
-    return body && body->kind == N_THROW;
-}
-
 static Value *call_closure(Machine *m, Value *callee, Call *call)
 {
     Closure closure = *callee->closure;
@@ -189,13 +182,14 @@ static Value *call_closure(Machine *m, Value *callee, Call *call)
         return typed(m, getter, function->result, function->unit);
     bool followed = closure.is_followed || is_followed(m, function, call);
     const Node *body = followed ? program_body(m->program, (Function *)function) : NULL;
-    bool is_abstract = (function->flags & FN_ABSTRACT) || (function->owner_name && body && body->count <= 2 &&
-                                                           only_throws(body) && body->kids[0]->kind != N_IF);
+    bool is_abstract =
+        (function->flags & FN_ABSTRACT) || (function->owner_name && body && body->count <= 2 &&
+                                            ends_in_throw(body) && body->kids[0]->kind != N_IF);
     bool is_partial =
         (function->flags & FN_BROKEN) && !knowledge_wrapper(m->knowledge, function) && function != m->root;
     Value *result = body ? call_own_digest(m, function, body, call) : NULL;
-    if (!result && body && !is_abstract && !is_partial)
-        result = invoke(m, &closure, call);
+    if (!result && body && !is_abstract && !is_partial && (result = invoke(m, &closure, call)))
+        absorb_followed_call(m, call);
     if (!result) {
         call->receiver = closure.self && closure.self->kind != V_CLASS ? closure.self : NULL;
         result = call_unknown(m, callee, call, !followed);

@@ -79,6 +79,19 @@ static Cause cause_of_nothing(const Value *value)
     return fails ? CAUSE_FAILURE : CAUSE_NOT_FOUND;
 }
 
+/* Whether a false value means that there is no row, as it does not for a flag, a code or a row's field. */
+static bool stands_for_row(Machine *m, Value *value)
+{
+    Sym name = name_of(value);
+    if (value->kind == V_OPERATION || value->kind == V_LOSSY)
+        return false;
+    if (names(m, name, NAMES_FLAG | NAMES_CHECK))
+        return name_has_word(name, "exists");
+    if (m->language == LANG_C && is_number(value))
+        return counts_rows(value);
+    return value->kind != V_FIELD || name_has_word(name, "length rows count found exists");
+}
+
 static Sym compared_name(Value *value)
 {
     if (value->label)
@@ -98,7 +111,8 @@ static Cause cause_of_equality(Machine *m, Value *subject, Value *other, bool ho
     bool is_nothing = other->kind <= V_NUMBER && other->number == 0 && !other->label;
     if (is_error(m, subject))
         return when(is_nothing && !holds, CAUSE_FAILURE);
-    return when(is_nothing && holds && (other->kind != V_NUMBER || counts_rows(subject)),
+    bool is_flag = other->kind == V_BOOL && subject->kind == V_FIELD && !stands_for_row(m, subject);
+    return when(is_nothing && holds && !is_flag && (other->kind != V_NUMBER || counts_rows(subject)),
                 cause_of_nothing(subject));
 }
 
@@ -120,19 +134,6 @@ static Cause cause_of_less(Machine *m, Value *left, Value *right, bool holds)
     if (is_http_bound(right) && is_status(left))
         return when(!holds, CAUSE_FAILURE);
     return when(holds && is_http_bound(left) && is_status(right), CAUSE_FAILURE);
-}
-
-/* Whether a false value means that there is no row, as it does not for a flag, a code or a row's field. */
-static bool stands_for_row(Machine *m, Value *value)
-{
-    Sym name = name_of(value);
-    if (value->kind == V_OPERATION || value->kind == V_LOSSY)
-        return false;
-    if (names(m, name, NAMES_FLAG | NAMES_CHECK))
-        return name_has_word(name, "exists");
-    if (m->language == LANG_C && is_number(value))
-        return counts_rows(value);
-    return value->kind != V_FIELD || name_has_word(name, "length rows count found exists");
 }
 
 static Cause cause_of_truth(Machine *m, Value *value, bool holds)
@@ -249,9 +250,23 @@ static bool is_about_an_answer(const Guard *guard)
            !mentions_error(test, NULL, TEST_DEPTH);
 }
 
-static Location place_of(const Guard *guard)
+/* The part of a combined test that speaks of this cause; NULL when none does by itself. */
+static const Value *telling_part(Machine *m, Value *test, Cause cause, int depth)
 {
-    return guard->test->kind == V_CAUGHT ? guard->test->at : guard->at;
+    if (test->kind != V_CHOICE && !is_operation(test, OP_NOT))
+        return cause_of_test(m, test, true, 0) == cause || cause_of_test(m, test, false, 0) == cause ? test
+                                                                                                     : NULL;
+    const Value *found = NULL;
+    for (uint32_t i = test->count; i-- && depth && !found;)
+        found = telling_part(m, test->kids[i], cause, depth - 1);
+    return found;
+}
+
+static Location place_of(Machine *m, const Guard *guard, Cause cause)
+{
+    const Value *part = telling_part(m, guard->test, cause, 2 * TEST_DEPTH);
+    return part && (part->kind == V_CAUGHT || part->at.file != guard->at.file) && part->at.file ? part->at
+                                                                                                : guard->at;
 }
 
 static bool was_asked_before(const Value *test, const Event *read, int depth)
@@ -307,7 +322,7 @@ Cause cause_on_path(Machine *m, const Guard *end, const Event *read, Location *a
         if (guard->test->kind == V_CAUGHT && has_answer) /* an earlier failure, which the code got over */
             return CAUSE_NONE;
         is_picked |= guard->test->kind == V_CAUGHT && was_picked_before(m, guard);
-        *at = place_of(guard);
+        *at = place_of(m, guard, cause);
         return is_picked || failures_have_left(m, guard, end) ? CAUSE_NOT_FOUND : cause;
     }
     return CAUSE_NONE;
@@ -317,7 +332,7 @@ Location not_found_exit(Machine *m, const Guard *end)
 {
     for (const Guard *guard = m->guards; guard && guard != end; guard = guard->outer)
         if (cause_of_guard(m, guard, true) == CAUSE_NOT_FOUND)
-            return place_of(guard);
+            return place_of(m, guard, CAUSE_NOT_FOUND);
     return (Location){0};
 }
 

@@ -234,9 +234,36 @@ static bool is_mere_permission(const Value *choice)
     return false;
 }
 
+/* As in `(plan ?? load(id)).unit`: a caller that has the record already saves loading it. Gives the arm that
+ * loads, or NULL. */
+static Value *unless_preloaded(const Value *choice)
+{
+    Value *record = choice->kids[0];
+    while (record->kind == V_OPERATION && (record->op == OP_NOT || record->op == OP_EQUAL))
+        record = record->kids[0];
+    if (!(record->flags & IS_INPUT) || (record->flags & IS_OUTSIDE) || record->tenant)
+        return NULL;
+    for (uint32_t arm = 1; arm <= 2; arm++) {
+        const Value *given = choice->kids[arm];
+        Value *loaded = choice->kids[3 - arm];
+        Value *field = loaded;
+        for (; given->kind == V_OPERATION && field->kind == V_OPERATION; field = field->kids[0])
+            given = given->kids[0];
+        if (given->kind == V_FIELD && field->kind == V_FIELD && given->name == field->name &&
+            given->kids[0]->id == record->id && path_root(field)->kind == V_CALL)
+            return loaded;
+    }
+    return NULL;
+}
+
 static void depend_on_choice(Walk *w, Value *choice, Use use)
 {
     Value *test = choice->kids[0];
+    Value *loaded = unless_preloaded(choice);
+    if (loaded) {
+        depend(w, loaded, use);
+        return;
+    }
     if (!(test->flags & HAS_HIT) && !((use.how & AS_WHOLE) && is_mere_permission(choice)))
         depend(w, test, (Use){test->flags & IS_INPUT ? choice->at : test->at, AS_TEST});
     if (!is_among(&w->key.failed, test))

@@ -96,6 +96,10 @@ static Value *call_guessed(Machine *m, Call *call, bool is_own_class)
     if (!word || (receiver->flags & HAS_HIT) ||
         (is_weak && (is_own_class || call->is_not_awaited || comes_from_library(m, receiver))))
         return NULL;
+    /* A gauge that is named for Redis is set to a number, with no key. */
+    if (call->arguments.count == 1 && argument(m, call, 0)->kind == V_NUMBER &&
+        word_in(word_first(call->name), "set add"))
+        return NULL;
     /* Only a dictionary's `get` takes a default. */
     if (word == SYM("redis") && m->language == LANG_PYTHON && call->name == SYM("get") &&
         call->arguments.count > 1)
@@ -149,7 +153,8 @@ static bool is_likely(Machine *m, const Function *function, const Call *call)
     Sym name = receiver_name(call);
     return word_first(function->owner_name).length && name_has_phrase(name, function->owner_name)
                ? true
-               : receiver_word(m, call) && names(m, function->owner_name, NAMES_STORE) &&
+               : receiver_word(m, call) && !call->is_not_awaited &&
+                     names(m, function->owner_name, NAMES_STORE) &&
                      knowledge_wrappers_named(m->knowledge, m->language, call->name).count == 1;
 }
 

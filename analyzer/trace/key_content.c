@@ -35,7 +35,7 @@ static bool identifies_owner(Machine *m, const Value *field, Value *owner)
         return false;
     return names(m, field->name, owner->tenant ? NAMES_IDENTITY : NAMES_ROW_ID | NAMES_DIGEST) ||
            names_id_of(field->name, value_leaf(owner)) ||
-           (!owner->tenant && word_in(word_last(field->name), "username email sku isbn"));
+           (!owner->tenant && word_in(word_last(field->name), "username email sku isbn slug domain"));
 }
 
 static void hold_field(KeyContent *key, Value *field)

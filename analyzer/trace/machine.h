@@ -325,6 +325,7 @@ Value *evaluate(Machine *m, const Node *node);
 Value *evaluate_path(Machine *m, const Node *node);
 void execute(Machine *m, const Node *node);
 Value *evaluate_statement(Machine *m, const Node *node);
+bool ends_in_throw(const Node *body);
 Value *evaluate_binary(Machine *m, const Node *node);
 Value *evaluate_assignment(Machine *m, const Node *node);
 Value *apply_operator(Machine *m, Operator op, Value *a, Value *b);
@@ -439,6 +440,8 @@ Value *call_method(Machine *m, Call *call);
 Value *call_function(Machine *m, const Function *function, Value *self, Call *call);
 Value *call_row(Machine *m, const Row *row, Value *self, Call *call);
 Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending);
+/* A body's changes to a loaded object are not seen through its parameter, so the call's name has to tell. */
+void absorb_followed_call(Machine *m, const Call *call);
 /* NULL unless the call is a getter of ambient state. */
 Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call);
 Sym callee_name(const Value *callee);

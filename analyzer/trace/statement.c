@@ -231,12 +231,21 @@ static Value *caught_test(Machine *m, const Node *handler)
     return test;
 }
 
-static void execute_handler(Machine *m, const Node *handler, Value *caught, ChangeList assigned)
+bool ends_in_throw(const Node *body)
+{
+    while (body && body->kind == N_BLOCK && body->count)
+        body = body->kids[body->count - 1];
+    return body && body->kind == N_THROW;
+}
+
+/* A body that ends by throwing, as to roll a transaction back, has reached all that it assigned. */
+static void execute_handler(Machine *m, const Node *handler, Value *caught, ChangeList assigned,
+                            bool reached_all)
 {
     /* The failure came from a source, so what was assigned without one is taken to have been reached. */
     EACH(change, assigned)
-        if (change->value && !(change->value->flags & (HAS_SOURCE | HAS_HIT | HAS_CHOICE)) &&
-            is_text(change->value))
+        if (reached_all || (change->value && !(change->value->flags & (HAS_SOURCE | HAS_HIT | HAS_CHOICE)) &&
+                            is_text(change->value)))
             cell_set(m, change->cell, change->value);
     assume(m, caught, true, GUARD_BRANCH);
     Scope *outer = m->scope;
@@ -265,7 +274,8 @@ static void execute_with_handlers(Machine *m, const Node *node)
     ChangeList assigned = take_back(m, join.mark);
     for (uint32_t i = 0; i < tests.count; i++) {
         join_rewind(m, &join);
-        execute_handler(m, node->kids[FIRST_HANDLER + i], tests.items[i], assigned);
+        execute_handler(m, node->kids[FIRST_HANDLER + i], tests.items[i], assigned,
+                        ends_in_throw(node->kids[0]));
         join_arrive(m, &join, NULL);
     }
     join_close(m, &join);

@@ -103,6 +103,13 @@ const Part *template_find_kind(Template template, PartKind kind)
     return NULL;
 }
 
+uint64_t digest_purpose(const Part *part)
+{
+    const Part *first = part->kind == PART_DIGEST && part->inner.count ? part->inner.items : NULL;
+    return first && first->kind == PART_LITERAL && !(part->flags & PT_SELF_DELIMITING) ? sym_hash(first->text)
+                                                                                       : 0;
+}
+
 uint64_t template_shape(Template template)
 {
     enum { VARIES = 256 };
@@ -114,7 +121,7 @@ uint64_t template_shape(Template template)
         if (part->kind == PART_OPTIONAL)
             hash = hash_mix(hash, template_shape(part->inner));
         else if (part->kind != PART_LITERAL)
-            hash = hash_mix(hash, VARIES);
+            hash = hash_mix(hash, VARIES + digest_purpose(part));
     }
     return hash;
 }

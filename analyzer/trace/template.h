@@ -66,4 +66,7 @@ const Part *template_find(Template template, uint32_t flags);
 const Part *template_find_kind(Template template, PartKind kind);
 /* Equal for templates with the same literal text and holes in the same places, whatever their names. */
 uint64_t template_shape(Template template);
+/* A hash of the literal text that a digest's input starts with, which sets it apart as a prefix would; else
+ * 0. */
+uint64_t digest_purpose(const Part *part);
 Template template_copy(Arena *arena, Template template);

@@ -238,6 +238,29 @@ static void touch_argument(Machine *m, const Argument *each, Value *call)
     replace_contents(m, place, touched, call);
 }
 
+/* As in `apply_discounts(cart, coupon)`, where the cart was loaded or made here. */
+static bool is_worked_on(Machine *m, const Call *call, const Argument *each)
+{
+    if (!call->discarded || each != call->arguments.items || call->arguments.count < 2 || !each->node ||
+        each->node->kind != N_NAME)
+        return false;
+    Value *inside = contents(m, each->value);
+    return (bare(inside)->kind == V_CALL || (inside->flags & IS_UPDATED)) &&
+           !(inside->flags & (HAS_HIT | IS_INPUT)) &&
+           word_in(word_first(call->name),
+                   "apply fill populate attach enrich annotate decorate translate localize");
+}
+
+void absorb_followed_call(Machine *m, const Call *call)
+{
+    if (m->dead || !call->arguments.count || !is_worked_on(m, call, call->arguments.items))
+        return;
+    ValueList given = {0};
+    EACH(each, call->arguments)
+        PUSH(m->arena, given, each->value);
+    touch_argument(m, call->arguments.items, value_new(m, V_OPAQUE, NULL, given.count, given.items));
+}
+
 static void apply_effects(Machine *m, const Call *call, Value *result, bool pending)
 {
     if (names(m, call->name, NAMES_CHECK))
@@ -245,7 +268,8 @@ static void apply_effects(Machine *m, const Call *call, Value *result, bool pend
     EACH(each, call->arguments) {
         if (is_for_result(m, each))
             replace_contents(m, argument_place(m, each->node, each->value), overwritten, result);
-        else if (may_change(m, call, each) || (pending && own_field(m, each->value, SYM("content"))))
+        else if (may_change(m, call, each) || is_worked_on(m, call, each) ||
+                 (pending && own_field(m, each->value, SYM("content"))))
             touch_argument(m, each, result);
         else if ((pending && call->discarded && each->value->kind == V_OBJECT && !each->value->row_kind &&
                   each->value != m->frame->self))
@@ -256,7 +280,9 @@ static void apply_effects(Machine *m, const Call *call, Value *result, bool pend
         receiver->row_kind)
         return;
     bool is_shared = (receiver->flags & IS_INPUT) && names(m, value_leaf(receiver), NAMES_CONTEXT);
-    if (!is_shared && (receiver->kind > V_LAZY || receiver->kind == V_OBJECT) && !(receiver->flags & HAS_HIT))
+    if (!is_shared &&
+        (receiver->kind > V_LAZY || receiver->kind == V_OBJECT || (receiver->flags & IS_UPDATED)) &&
+        !(receiver->flags & HAS_HIT))
         replace_contents(m, argument_place(m, call->receiver_node, receiver), touched, result);
 }
 
