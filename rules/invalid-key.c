@@ -78,7 +78,8 @@ void judge_invalid_key(Check *check, const Operation *operation)
     const Part *text = find_sent(operation->key, has_forbidden_text);
     if (!text && operation->language == LANG_PYTHON)
         text = find_sent(operation->key, is_spaced_structure);
-    const Part *outside = operation->backend == SYM("memcached") ? find_sent(operation->key, is_raw_outside_text) : NULL;
+    const Part *outside =
+        operation->backend == SYM("memcached") ? find_sent(operation->key, is_raw_outside_text) : NULL;
     uint64_t bytes = longest(check, operation);
     Finding *finding = NULL;
     if (text) {

@@ -69,8 +69,8 @@ static void keep_strongest(Check *check, FindingList *findings)
             *kept = draft->finding;
     }
     EACH(draft, check->drafts) {
-        Finding *finding = draft->finding;
-        if (map_find(&strongest, draft->identity + 1) != finding ||
+        Finding *finding = map_find(&strongest, draft->identity + 1);
+        if (!finding || finding != draft->finding ||
             (!check->rule->judges_call && !map_add(check->arena, &said, wording_identity(finding) | 1)))
             continue;
         Level level = rule_setting(settings_at(check, finding->site.at), check->rule->name);

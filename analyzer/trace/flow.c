@@ -104,8 +104,8 @@ static Value *merge_arms(Machine *m, const Join *join)
 {
     ChangeList all = {0};
     uint32_t stamp = ++m->stamp;
-    EACH(arm, join->arms)
-        EACH(change, arm->changes) {
+    for (uint32_t i = 0; i < join->arms.count; i++)
+        EACH(change, join->arms.items[i].changes) {
             if (change->cell->stamp == stamp)
                 continue;
             change->cell->stamp = stamp;

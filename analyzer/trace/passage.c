@@ -88,23 +88,31 @@ static void pass_file(Passage *p, SourceFile **file)
         *file = (SourceFile *)read_named(p, true);
 }
 
-/* By its unit and its place there; the top level comes after the last function. */
+/* A function goes by its unit and its place there; the top level comes after the last function. */
+static void write_function(Passage *p, const Function *function)
+{
+    const Unit *unit = function->unit;
+    uint32_t place = 0;
+    while (place < unit->functions.count && unit->functions.items[place] != function)
+        place++;
+    p->failed |= place == unit->functions.count && function != unit->top;
+    write_named(p, unit->file, unit->file->path);
+    buffer_append(p->out, &place, sizeof place);
+}
+
 static void pass_function(Passage *p, Function **function)
 {
-    const Unit *unit = p->out ? (*function)->unit : NULL;
-    uint32_t place = 0;
-    while (p->out && place < unit->functions.count && unit->functions.items[place] != *function)
-        place++;
-    SourceFile *file = p->out ? NULL : (SourceFile *)read_named(p, true);
-    if (p->out)
-        write_named(p, unit->file, unit->file->path);
-    pass_in_place(p, &place, sizeof place);
     if (p->out) {
-        p->failed |= place == unit->functions.count && *function != unit->top;
-    } else if (!p->failed) {
-        unit = program_unit(p->program, file);
-        *function = place < unit->functions.count ? unit->functions.items[place] : unit->top;
+        write_function(p, *function);
+        return;
     }
+    SourceFile *file = (SourceFile *)read_named(p, true);
+    uint32_t place = 0;
+    p->failed |= !blob_take(&p->in, &place, sizeof place);
+    if (p->failed)
+        return;
+    const Unit *unit = program_unit(p->program, file);
+    *function = place < unit->functions.count ? unit->functions.items[place] : unit->top;
 }
 
 static void pass_input(Passage *p, Input *input)
