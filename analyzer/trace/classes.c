@@ -299,6 +299,35 @@ static Value *assigned_by_a_method(Machine *m, Value *base, Value *object, Class
     return own_field(m, object, name);
 }
 
+/* Go has no constructors: the one function beside a struct that gives it stands for one. */
+static Function *only_maker(const Class *class_)
+{
+    Function *maker = NULL;
+    EACH(function, class_->unit->functions) {
+        const Type *result = (*function)->result;
+        if ((*function)->owner_name || (*function)->parent || !result || result->name != class_->name)
+            continue;
+        if (maker)
+            return NULL;
+        maker = *function;
+    }
+    return maker;
+}
+
+/* Only text that the maker puts together: a plain default is there for options to replace. */
+static Value *built_by_maker(Machine *m, Value *base, Class *class_, Sym name)
+{
+    Function *maker = only_maker(class_);
+    if (!maker || assigners_of(m, class_->unit, name).count)
+        return NULL;
+    Detour detour = detour_begin(m, maker->unit);
+    Call call = {.name = maker->name, .arguments = symbolic_arguments(m, maker, base)};
+    Value *made = invoke(m, function_value(m, maker, NULL)->closure, &call);
+    Value *field = made ? own_field(m, made, name) : NULL;
+    detour_end(m, detour);
+    return field && field->kind == V_TEXT ? field : NULL;
+}
+
 Value *inferred_field(Machine *m, Value *base, Class *class_, Sym name)
 {
     Found found = class_find(m, class_, name, false);
@@ -309,6 +338,9 @@ Value *inferred_field(Machine *m, Value *base, Class *class_, Sym name)
     bool is_sought = is_wanted(m, name) || names(m, name, NAMES_STORE);
     if (!value && is_sought && m->language != LANG_GO && !names(m, name, NAMES_ID))
         value = assigned_by_a_method(m, base, object, class_, name);
+    else if (!value && is_sought && m->language == LANG_GO && found.member && found.member->type &&
+             found.member->type->kind == T_TEXT)
+        value = built_by_maker(m, base, found.owner, name);
     if (!value || (value->kind <= V_NUMBER && is_sought && !(found.member && found.member->initial) &&
                    value->number == 0))
         value = flagged(symbolic_field(m, base, name),

@@ -144,6 +144,8 @@ static Value *run_known(Machine *m, const Call *call, const Words *w, Event even
     event.ttl = ttl ? ttl : expiry(m, w);
     event.value = word_at(w, command->value);
     event.if_absent = command->name == SYM("SETNX") || (command->ttl_options && find_word(m, w, 3, "nx"));
+    if (command->name == SYM("SELECT") && word_at(w, 1))
+        scope_client(m, word_at(w, 1));
     if (command->access == ACCESS_NONE)
         return unknown_value(m);
     if (command->access == ACCESS_FLUSH)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "trace/primitives.h"
+#include "trace/reading.h"
 
 /* The most keys of one call that are told apart. */
 enum { MOST_KEYS = 48 };
@@ -303,16 +304,27 @@ Value *primitive_purge(Machine *m, Call *call)
     return emit_flush(m, call, (Event){.scope = scope ? scope : string_value(m, SYM("*")), .is_purge = true});
 }
 
-Value *primitive_unprefixed(Machine *m, Call *call)
+static void set_client_field(Machine *m, Sym name, Value *value)
 {
     Value *client = client_of(m);
+    if (client->kind == V_OBJECT)
+        cell_set(m, client->cell, with_item(m, client->cell->value, string_value(m, name), value));
+}
+
+void scope_client(Machine *m, Value *database)
+{
+    database = frozen(m, database);
+    if (tenants_in(m, database).count)
+        set_client_field(m, SYM("scope"), database);
+}
+
+Value *primitive_unprefixed(Machine *m, Call *call)
+{
     Value *mark = unknown_value(m);
     Value *setting = ARG(0);
     while (setting->kind == V_CHOICE)
         setting = setting->kids[1];
     mark->at = setting->at;
-    if (client->kind == V_OBJECT)
-        cell_set(m, client->cell,
-                 with_item(m, client->cell->value, string_value(m, SYM("<unprefixed>")), mark));
+    set_client_field(m, SYM("<unprefixed>"), mark);
     return null_value(m);
 }

@@ -219,6 +219,8 @@ Value *each_arm(Machine *m, Value *value, Action *action, void *context)
 
 /* A detour that takes more steps is given up, and what it was to work out stays unknown. */
 enum { DETOUR_STEPS = 20000 };
+/* So is one inside this many others, since each starts its own count of calls. */
+enum { DEEPEST_DETOUR = 48 };
 
 Detour detour_begin(Machine *m, Unit *unit)
 {
@@ -231,8 +233,7 @@ Detour detour_begin(Machine *m, Unit *unit)
     m->frame->returns = join_open(m);
     m->scope = NULL;
     m->guards = NULL;
-    m->dead = false;
-    m->detours++;
+    m->dead = ++m->detours > DEEPEST_DETOUR;
     return detour;
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "base/words.h"
 #include "trace/machine.h"
 
 Meaning meaning(Machine *m, Sym name)
@@ -85,6 +86,13 @@ static bool is_request_like(Machine *m, const Value *base)
            (m->language == LANG_JS && value_leaf(base) == SYM("ctx"));
 }
 
+bool wraps_one_value(Machine *m, Value *record)
+{
+    const Class *class_ = class_of(m, record, false);
+    return class_ && class_->members.count == 1 && !class_->bases.count &&
+           names(m, type_name(record), NAMES_ID);
+}
+
 Value *symbolic_field(Machine *m, Value *base, Sym name)
 {
     bool is_holder = base->kind == V_INPUT && base->op != FROM_SETTING && base->op != FROM_REQUEST;
@@ -96,8 +104,9 @@ Value *symbolic_field(Machine *m, Value *base, Sym name)
     const Value *root = path_root(base);
     bool is_fixed = root->kind == V_EXTERNAL || root->kind == V_LAZY ||
                     (root->kind == V_INPUT && root->op == FROM_SETTING);
+    bool is_its_owner = base->tenant && ((means.traits & NAMES_IDENTITY) || wraps_one_value(m, base));
     if (!is_fixed)
-        field->tenant = means.tenant ? means.tenant : means.traits & NAMES_IDENTITY ? base->tenant : NULL;
+        field->tenant = means.tenant ? means.tenant : is_its_owner ? base->tenant : NULL;
     if (is_request_like(m, base) && request_part(name) != REQUEST_OTHER)
         field->flags |= IS_OUTSIDE | (request_part(name) == REQUEST_QUERY ? IS_UNORDERED : 0);
     if (field->tenant && (base->flags & IS_OUTSIDE) && base->kind == V_FIELD &&
@@ -184,8 +193,19 @@ static Value *library_instance(Machine *m, Value *value, const Row *row)
     return instance;
 }
 
+Value *aliased_type(Value *alias)
+{
+    while (alias->kind == V_INDEX && alias->kids[0]->kind == V_EXTERNAL &&
+           word_in(word_last(alias->kids[0]->name), "annotated optional")) {
+        alias = alias->kids[1];
+        alias = alias->kind == V_LIST && alias->count ? alias->kids[0] : alias;
+    }
+    return alias;
+}
+
 Value *instance_of(Machine *m, Value *value, Value *class_)
 {
+    class_ = aliased_type(class_);
     Sym path = class_->kind == V_CLASS      ? class_->definition->qualified
                : class_->kind == V_EXTERNAL ? class_->name
                                             : NULL;

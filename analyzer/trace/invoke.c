@@ -207,7 +207,7 @@ ArgumentList symbolic_arguments(Machine *m, const Function *function, Value *fie
         Value *value = parameter_input(m, function, parameter);
         bool is_request =
             value->kind == V_INPUT && (value->op == FROM_REQUEST || names(m, value->name, NAMES_REQUEST));
-        if (fields_of && !is_request && value->kind == V_INPUT) {
+        if (fields_of && !is_request && value->kind == V_INPUT && parameter->name) {
             Location at = value->at;
             value = symbolic_field(m, fields_of, *value->name == '$' ? sym(value->name + 1) : value->name);
             value->at = at;

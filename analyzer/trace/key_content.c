@@ -29,7 +29,7 @@ static void hold(KeyContent *key, Value *value);
 /* `order.id`, `order.order_id` and `query.toSql()`; for a tenant, also its name or domain. */
 static bool identifies_owner(Machine *m, const Value *field, Value *owner)
 {
-    if ((field->flags & IS_CALLED) && word_in(word_last(field->name), "sql"))
+    if (((field->flags & IS_CALLED) && word_in(word_last(field->name), "sql")) || wraps_one_value(m, owner))
         return true;
     if (is_bag(m, owner))
         return false;
@@ -191,7 +191,9 @@ static void hold(KeyContent *key, Value *value)
         return;
     if (value->kind == V_FIELD)
         hold_field(key, value);
-    if (value->kind == V_CHOICE)
+    if (value->kind == V_REPEAT && printed_bytes(m, value))
+        hold(key, printed_bytes(m, value));
+    else if (value->kind == V_CHOICE)
         hold_test(key, value->kids[0], MAYBE);
     else if (value->kind == V_OPERATION && value->op >= OP_EQUAL && value->op <= OP_NOT)
         hold_test(key, value, MAYBE);

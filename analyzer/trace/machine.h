@@ -346,6 +346,8 @@ bool names(Machine *m, Sym name, uint32_t traits);
 Value *input_new(Machine *m, Origin origin, Sym name);
 Value *request_input(Machine *m);
 Value *parameter_input(Machine *m, const Function *function, const Parameter *parameter);
+/* As a `TenantId` does. */
+bool wraps_one_value(Machine *m, Value *record);
 Value *symbolic_field(Machine *m, Value *base, Sym name);
 Value *symbolic_item(Machine *m, ValueKind kind, Value *base, Value *key);
 /* The value with what its new name tells: that it is a tenant, a version or an error. */
@@ -354,6 +356,8 @@ Value *labelled(Machine *m, Value *value, Sym name);
 Value *labelled_argument(Machine *m, Value *value, Sym name);
 /* A symbolic value with its declared type; a client's type gives a client. */
 Value *typed(Machine *m, Value *value, const Type *type, Unit *unit);
+/* The `T` of Python's `Annotated[T, …]` and `Optional[T]`; any other value is itself. */
+Value *aliased_type(Value *alias);
 Value *instance_of(Machine *m, Value *value, Value *class_);
 /* The name of its declared type or its class; "" when unknown. */
 Sym type_name(const Value *value);

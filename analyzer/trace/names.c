@@ -319,14 +319,15 @@ RequestPart request_part(const char *name)
         return REQUEST_QUERY;
     if (word_in(last, "params"))
         return REQUEST_ROUTE;
-    return word_in(last, "header headers cookie cookies body form param post data meta") ? REQUEST_TEXT
-                                                                                         : REQUEST_OTHER;
+    return word_in(last, "header headers cookie cookies body form param parameter post data meta")
+               ? REQUEST_TEXT
+               : REQUEST_OTHER;
 }
 
 bool is_accessor(const char *method)
 {
     Word first = word_first(method);
-    return word_in(word_last(method), "get header param cookie input attribute option argument") ||
+    return word_in(word_last(method), "get header param parameter cookie input attribute option argument") ||
            (word_in(first, "get") && word_in(word_last(method), "string int bool list all value"));
 }
 

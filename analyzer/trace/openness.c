@@ -5,7 +5,7 @@ typedef struct {
     Machine *m;
     Map seen;
     Openness openness;
-    bool has_parameter, has_ready_key;
+    bool has_parameter, has_ready_key, has_own_text, has_text_of_root;
 } Search;
 
 static void at_least(Search *s, Openness openness)
@@ -27,8 +27,10 @@ static void judge_input(Search *s, Value *input)
     bool is_text_like = !is_number(input) && !input->tenant && !(input->type && input->type->kind == T_BOOL);
     if (root->op == FROM_RECEIVER && is_text_like && names(m, name, NAMES_PIECE))
         at_least(s, MAYBE_OPEN);
+    s->has_own_text |= root->op == FROM_RECEIVER && is_text_like;
     if (root->op != FROM_PARAMETER)
         return;
+    s->has_text_of_root |= is_text_like && input == root && root->at.span.start < m->root->body->span.start;
     s->has_parameter = true;
     s->has_ready_key |= is_text_like && names(m, name, NAMES_KEY);
     bool says_what_it_is = input->tenant || names(m, name, NAMES_QUANTITY | NAMES_FLAG) ||
@@ -132,6 +134,24 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
     }
 }
 
+/* No call of it is written, so nothing shows what its object was made with. */
+static bool is_finalizer(const Function *function)
+{
+    Sym name = function->name;
+    return name && (*name == '~' || name == SYM("__del__") || name == SYM("__destruct") ||
+                    name == SYM("__exit__") || name == SYM("__aexit__"));
+}
+
+/* As a decorator's factory does: the root only makes the function in which the operation is. */
+static bool is_in_product(const Machine *m, const Event *event)
+{
+    const Frame *first = event->entry;
+    while (first->caller && first->caller->call)
+        first = first->caller;
+    return m->language == LANG_PYTHON && !first->row && first->function->parent &&
+           first->function->parent->parent == m->root;
+}
+
 void judge_openness(Machine *m, const Event *event, Traced *traced)
 {
     Search s = {.m = m};
@@ -153,7 +173,10 @@ void judge_openness(Machine *m, const Event *event, Traced *traced)
         first->flags |= PT_PIECE;
         at_least(&s, MAYBE_OPEN);
     }
-    traced->ready_made |= s.has_ready_key || event->verb;
+    traced->ready_made |= s.has_ready_key || event->verb || (s.has_own_text && is_finalizer(m->root));
+    traced->is_factory_made = s.has_text_of_root && is_in_product(m, event);
+    if (traced->is_factory_made)
+        at_least(&s, OPEN);
     const Event *write = event->access == ACCESS_WRITE ? event : event->partner;
     Map seen = {0};
     if ((event->verb && is_parameter(event->verb)) ||

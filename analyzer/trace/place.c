@@ -389,6 +389,17 @@ static void bind_parts(Machine *m, const Node *pattern, Value *value, Binding bi
     }
 }
 
+/* A method that assigns to a receiver from out of sight reads its own assignments back. */
+static void make_self_assignable(Machine *m, const Node *target)
+{
+    Value *self = m->frame->self;
+    if (target->kind != N_FIELD || target->kids[0]->kind != N_THIS || !self || self->kind <= V_LAZY)
+        return;
+    Class *class_ = class_of(m, self, false);
+    if (class_)
+        m->frame->self = symbolic_instance(m, self, class_);
+}
+
 void bind_target(Machine *m, const Node *target, Value *value, Binding binding)
 {
     switch (target->kind) {
@@ -403,8 +414,10 @@ void bind_target(Machine *m, const Node *target, Value *value, Binding binding)
         bind_target(m, target->kids[0], or_default(m, value, evaluate(m, target->kids[1])), binding);
         break;
     default:
-        if (!m->frame->row)
+        if (!m->frame->row) {
             serve(m, value);
+            make_self_assignable(m, target);
+        }
         store(m, place_named(m, target), target->kind == N_FIELD ? labelled(m, value, target->name) : value);
     }
 }

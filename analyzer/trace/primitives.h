@@ -17,5 +17,7 @@ const Place *place_argument(Machine *m, const Call *call, uint32_t position);
 /* Records the operation for each key, with what the row's client adds, and gives the hit. */
 Value *emit(Machine *m, const Call *call, Event event, Value *keys);
 Value *emit_flush(Machine *m, const Call *call, Event event);
+/* Redis's SELECT: a database that a tenant chooses keeps its keys apart. */
+void scope_client(Machine *m, Value *database);
 /* Records a scan, and gives the keys that it finds. */
 Value *emit_scan(Machine *m, const Call *call, Event event, Value *pattern);

@@ -26,7 +26,8 @@ typedef struct {
     Openness openness;
     bool ready_made; /* with no caller, it is only listed */
     bool is_abstract;
-    InputList doubtful; /* fields that are inputs if some caller fills them from a request */
+    bool is_factory_made; /* its key has an argument of a decorator, which each use spells out */
+    InputList doubtful;   /* fields that are inputs if some caller fills them from a request */
     Sym guess;
     uint32_t guesses; /* as in Wrapper */
 } Traced;
@@ -63,6 +64,8 @@ typedef struct {
 
 /* Under the machine's current guards. */
 Spelled spell(Machine *m, Value *value);
+/* What a V_REPEAT prints byte by byte, as a digest in hex; NULL for any other loop. */
+Value *printed_bytes(const Machine *m, const Value *repeat);
 /* The tenants among the value's parts, and among the arguments that chose it. */
 Template tenants_in(Machine *m, Value *value);
 

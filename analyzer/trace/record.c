@@ -217,8 +217,9 @@ static void record_event(const Recorder *r, TracedList *out)
             continue;
         traced.operation.key_identity = out->count > first ? out->items[first].operation.key_identity
                                                            : key_identity(r, &traced.operation);
-        traced.guesses = traced.openness == CLOSED
-                             ? WHOLE
+        traced.guesses = traced.openness == CLOSED ? WHOLE
+                         : traced.is_factory_made
+                             ? 0
                              : event->guesses + (traced.openness == MAYBE_OPEN || event->guesses);
         PUSH(m->arena, *out, traced);
     }

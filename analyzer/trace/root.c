@@ -96,6 +96,8 @@ static bool reaches_cache(Machine *m, Value *value, int depth)
     if (value->kind == V_CHOICE)
         return depth &&
                (reaches_cache(m, value->kids[1], depth - 1) || reaches_cache(m, value->kids[2], depth - 1));
+    if (aliased_type(value) != value)
+        value = instance_of(m, unknown_value(m), value);
     if (value->kind == V_FUNCTION) {
         const Closure *closure = value->closure;
         if (closure->target)

@@ -167,11 +167,21 @@ static void keep_bytes(Part *part, uint32_t bytes)
     part->max_width = bytes;
 }
 
+/* Text that was cut before fills the buffer, so a test for overflow after a later piece finds that too. */
+static bool would_overflow_again(const Speller *s, const Value *text, uint32_t bytes)
+{
+    for (uint32_t i = 0; text->kind == V_TEXT && i < text->count && bytes <= s->result.cut.bytes; i++)
+        if (text->kids[i]->kind == V_CUT && text->kids[i]->kids[0]->id == s->result.cut_text->id)
+            return true;
+    return false;
+}
+
 static void note_cut(Speller *s, Value *text, uint32_t bytes, Location at, bool checked)
 {
     if (s->in_digest && checked)
         return;
-    if (s->result.cut.bytes && !s->result.cut.checked && (checked || s->result.cut.bytes < bytes))
+    if (s->result.cut.bytes && !s->result.cut.checked &&
+        (checked ? !would_overflow_again(s, text, bytes) : s->result.cut.bytes < bytes))
         return;
     s->result.cut = (Cut){bytes, {0}, at, checked};
     s->result.cut_text = text;
@@ -236,9 +246,11 @@ static void spell_slice(Speller *s, Template *out, Value *slice)
         add_part(s, out, hole_for(s->m, slice));
 }
 
-/* A digest that is printed byte by byte is the digest in hex. NULL for any other loop. */
-static Value *printed_bytes(Value *body)
+Value *printed_bytes(const Machine *m, const Value *repeat)
 {
+    Value *body = repeat->kids[0];
+    if (m->language != LANG_C && repeat->kids[1]->kind != V_DIGEST)
+        return NULL;
     for (int depth = 0; depth < 8 && body->count; depth++) {
         if ((body->kind == V_ELEMENT || body->kind == V_INDEX) && !is_constant(body->kids[0]) &&
             bare(body->kids[0])->kind != V_LIST) {
@@ -256,8 +268,7 @@ static Value *printed_bytes(Value *body)
 
 static void spell_repeat(Speller *s, Template *out, Value *repeat)
 {
-    Value *bytes =
-        s->m->language == LANG_C || repeat->kids[1]->kind == V_DIGEST ? printed_bytes(repeat->kids[0]) : NULL;
+    Value *bytes = printed_bytes(s->m, repeat);
     if (bytes) {
         spell_encoded(s, out, VALUE(s->m, V_ENCODED, SYM("hex"), bytes));
         return;

@@ -82,6 +82,18 @@ static Value *accessed_field(Machine *m, const Call *call)
     return flagged(symbolic_field(m, base, call->name), IS_CALLED);
 }
 
+/* C spells the same as `get_param(request, "page")`. */
+static Value *field_of_first(Machine *m, const Call *call)
+{
+    Value *first = argument(m, call, 0);
+    if (m->language != LANG_C || call->receiver || call->arguments.count != 2 || !(first->flags & IS_INPUT) ||
+        !names(m, value_leaf(first), NAMES_REQUEST))
+        return NULL;
+    Call method = {.name = call->name, .receiver = first, .discarded = call->discarded};
+    add_argument(m, &method, argument(m, call, 1));
+    return accessed_field(m, &method);
+}
+
 typedef struct {
     Value *function, *source;
     bool is_route;
@@ -313,7 +325,7 @@ Value *call_unknown(Machine *m, Value *callee, Call *call, bool pending)
         result = call_own_allocator(m, call);
     if (result)
         return result;
-    result = accessed_field(m, call);
+    result = call->receiver ? accessed_field(m, call) : field_of_first(m, call);
     if (result)
         return flagged(value_copy(m, result), pending ? IS_PENDING : 0);
     ValueList kids = {0};

@@ -152,17 +152,36 @@ Node *python_try(Lowerer *l, const Syntax *node)
     return node_from_list(l, N_TRY, node->span, kids);
 }
 
+/* `with suppress(A, B)` is `except (A, B): pass`. NULL for any other manager. */
+static Node *suppressing_handler(Lowerer *l, const Node *manager)
+{
+    if (manager->kind != N_CALL || manager->kids[0]->name != SYM("suppress"))
+        return NULL;
+    NodeList kids = {0};
+    PUSH(&l->scratch, kids, python_block(l, (Span){manager->span.end, manager->span.end}, (NodeList){0}));
+    PUSH(&l->scratch, kids, NULL);
+    for (uint32_t i = 1; i < manager->count; i++)
+        PUSH(&l->scratch, kids, manager->kids[i]);
+    return node_from_list(l, N_CATCH, manager->span, kids);
+}
+
 /* A context manager is taken to give itself, as clients, pipelines and locks do. */
 Node *python_with(Lowerer *l, const Syntax *node)
 {
     NodeList statements = {0};
+    Node *handler = NULL;
     EACH_CHILD(item, syntax_child(node, "with_clause")) {
         Node *target = NULL;
         Node *manager = lower_aliased(l, syntax_first(item), &target);
-        PUSH(&l->scratch, statements, target ? python_assign(l, item->span, target, manager) : manager);
+        Node *own = suppressing_handler(l, manager);
+        if (own)
+            handler = own;
+        else
+            PUSH(&l->scratch, statements, target ? python_assign(l, item->span, target, manager) : manager);
     }
     lower_into(l, &statements, syntax_field(node, "body"));
-    return python_block(l, node->span, statements);
+    Node *body = python_block(l, node->span, statements);
+    return handler ? NODE(l->arena, N_TRY, node->span, body, NULL, NULL, handler) : body;
 }
 
 Node *python_outer(Lowerer *l, const Syntax *node)
