@@ -1,6 +1,7 @@
 /* One family's operations spell its key differently, so some never reach the entry. */
 #include "rules/judges.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const char *const ACCESS_NAMES[ACCESS_OTHER + 1] = {
@@ -122,9 +123,66 @@ void judge_key_mismatch(Check *check, const Operation *operation)
         report_mismatch(check, operation, write, "has a `*`, which only SCAN takes for a wildcard");
 }
 
+/* The words of a delete's key when it is a URL's path, less its placeholders; otherwise none. */
+static SymList words_of_path(Check *check, const Operation *delete)
+{
+    SymList words = {0};
+    Template own = key_without_client_prefix(check->arena, delete->key);
+    if (delete->access != ACCESS_DELETE || delete->from_scan || !own.count ||
+        own.items[own.count - 1].kind != PART_LITERAL || own.items->kind != PART_LITERAL ||
+        *own.items->text != '/')
+        return words;
+    EACH(part, own)
+        for (const char *at = part->text; part->kind == PART_LITERAL && (at = strchr(at, '/')); at++) {
+            const char *segment = arena_strndup(check->arena, at + 1, strcspn(at + 1, "/"));
+            SymList stems =
+                isalpha((unsigned char)*segment) ? stems_of(check->arena, segment, "api v") : (SymList){0};
+            EACH(stem, stems)
+                PUSH(check->arena, words, *stem);
+        }
+    return words;
+}
+
+static bool same_words(SymList a, SymList b)
+{
+    EACH(word, a)
+        if (!stems_overlap((SymList){word, 1, 1}, b))
+            return false;
+    return a.count == b.count;
+}
+
+/* The write of the view that is named for the deleted path, when it caches under the path and something more.
+ */
+static const Operation *view_with_longer_key(Check *check, const Operation *delete)
+{
+    SymList words = words_of_path(check, delete);
+    if (!words.count)
+        return NULL;
+    OperationList alongside = operations_of_trace(check, delete);
+    EACH(other, alongside)
+        if ((*other)->access == ACCESS_DELETE && (*other)->site.at.span.start == delete->site.at.span.start &&
+            template_shape((*other)->key) != template_shape(delete->key))
+            return NULL;
+    EACH(item, check->trace->operations) {
+        const Operation *write = *item;
+        if (write->access != ACCESS_WRITE || write->store != delete->store ||
+            !template_find(write->key, PT_REQUEST_PATH))
+            continue;
+        Template own = key_without_client_prefix(check->arena, write->key);
+        SymList named =
+            stems_of(check->arena, write->site.function, "endpoint view set api controller handler get list");
+        if ((own.items->flags & PT_REQUEST_PATH) && own.count > 1 && same_words(words, named))
+            return write;
+    }
+    return NULL;
+}
+
 void run_key_mismatch(Check *check)
 {
     EACH(operation, check->trace->operations) {
+        const Operation *view = view_with_longer_key(check, *operation);
+        if (view)
+            report_mismatch(check, *operation, view, "is the path alone, and lacks what the view adds to it");
         const Operation *prefixed = prefixed_sibling(check->arena, check->trace->operations, *operation);
         if (prefixed)
             report_mismatch(check, *operation, prefixed, "lacks the prefix");

@@ -96,6 +96,15 @@ static void visit(Demand *d, Value *value)
     d->depth = depth;
 }
 
+static void want_text_methods(Demand *d, const Value *key, int depth)
+{
+    Sym method = text_method_of(d->m, key);
+    if (method)
+        want(d, method);
+    for (uint32_t i = 0; i < key->count && depth && is_transparent(key); i++)
+        want_text_methods(d, key->kids[i], depth - 1);
+}
+
 static void demand(Demand *d, Value *value, Purpose purpose, int depth)
 {
     d->purpose = purpose;
@@ -126,6 +135,8 @@ SymList further_demands(Machine *m, bool for_values)
         Value *const parts[] = {event->key, event->field, event->verb};
         for (size_t i = 0; i < COUNT_OF(parts); i++)
             demand(&d, parts[i], FOR_KEY, KEY_DEPTH);
+        if (event->own_key)
+            want_text_methods(&d, event->own_key, DIGEST_DEPTH);
         demand(&d, event->scope, FOR_KEY, VALUE_DEPTH);
         demand(&d, event->client, FOR_CLIENT, is_c && event->backend == SYM("redis") ? 1 : CLIENT_DEPTH);
         demand(&d, event->ttl, FOR_TTL, 1);

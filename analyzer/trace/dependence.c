@@ -104,7 +104,8 @@ static bool has_more_than_key(Walk *w, Value *record)
 static bool follows_from_key(Walk *w, const Value *input)
 {
     return (input->flags & IS_CALLED) && is_among(&w->key.in_part, owner_on_path(input)) && !input->tenant &&
-           !meaning(w->m, input->name).subject && !word_in(word_first(input->name), "get");
+           !meaning(w->m, input->name).subject && !word_in(word_first(input->name), "get") &&
+           !(w->m->language == LANG_C && names(w->m, value_leaf(owner_on_path(input)), NAMES_REQUEST));
 }
 
 /* A field that the receiver stores as it is may be what the miss has just worked out. */

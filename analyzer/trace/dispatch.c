@@ -234,7 +234,7 @@ static Value *call_only_definition(Machine *m, Call *call, Class *declared)
     return found.count == 1 && (is_telling || builds_key) ? call_any_of(m, found, call) : NULL;
 }
 
-/* Go's strings and numbers have no methods: this is one of a named type, declared beside the constant. */
+/* A method that text does not have is one of a named type or an enum, declared beside the constant. */
 static Value *call_on_named_constant(Machine *m, Call *call)
 {
     const SourceFile *home = call->receiver->at.file;
@@ -245,8 +245,8 @@ static Value *call_on_named_constant(Machine *m, Call *call)
             continue;
         EACH(function, program_unit(m->program, *file)->functions) {
             const Class *owner = (*function)->name == call->name ? owner_of(m, *function) : NULL;
-            if (owner && !owner->members.count && !((*function)->flags & FN_ABSTRACT) &&
-                (*function)->file == *file)
+            if (owner && (m->language == LANG_GO ? !owner->members.count : owner->bases.count > 0) &&
+                !((*function)->flags & FN_ABSTRACT) && (*function)->file == *file)
                 PUSH(m->arena, found, *function);
         }
     }
@@ -413,7 +413,11 @@ static Value *call_on(Machine *m, Value *arm, void *context)
     Value *result = call_own_function(m, &call);
     if (!result && receiver->row_kind)
         result = call_kind_row(m, receiver->row_kind, &call);
-    if (!result && m->language == LANG_GO && receiver->kind == V_STRING && !m->frame->row)
+    bool may_be_named =
+        receiver->kind == V_STRING && !m->frame->row &&
+        (m->language == LANG_GO || (m->language == LANG_PYTHON && call.arguments.count &&
+                                    !apis_member(m->apis, kind_of(m, receiver), ROW_CALL, call.name)));
+    if (!result && may_be_named)
         result = call_on_named_constant(m, &call);
     if (result)
         return result;

@@ -64,6 +64,11 @@ static Value *literal_of(Machine *m, const Node *node, Value *collection)
             cell_set(m, sample->cell, with_more(m, sample->cell->value, collection->kids[i]));
         return sample;
     }
+    if (sample->kind == V_LIST && collection->kind == V_MAP) { /* a library's name for a slice */
+        for (uint32_t i = 0; i < collection->count; i++)
+            sample = with_more(m, sample, collection->kids[i]->kids[collection->kids[i]->kind == V_PAIR]);
+        return sample;
+    }
     literal->class_ = sample->class_;
     return literal;
 }
@@ -217,8 +222,8 @@ static Value *evaluate_concatenation(Machine *m, const Node *node)
 {
     ValueList parts = evaluate_kids(m, node);
     for (uint32_t i = 0; i < parts.count && m->language != LANG_C && !m->frame->row; i++)
-        if (is_absent(parts.items[i]))
-            parts.items[i] = flagged(unknown_value(m), IS_UNTRACED);
+        parts.items[i] =
+            is_absent(parts.items[i]) ? flagged(unknown_value(m), IS_UNTRACED) : printed(m, parts.items[i]);
     return text_of(m, parts.count, parts.items);
 }
 

@@ -49,7 +49,8 @@ static Value *formatted_constant(Machine *m, Value *value, Directive d)
 
 static Value *formatted(Machine *m, Value *value, Directive d)
 {
-    value = frozen(m, refined(m, value));
+    value = refined(m, value);
+    value = frozen(m, byte_in(d.conversion, "sv") ? printed(m, value) : value);
     if (is_constant(value))
         return formatted_constant(m, value, d);
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS && !(value->kids[0]->flags & HAS_HIT))

@@ -225,7 +225,7 @@ struct Machine {
 };
 
 /* source_primitives.c. Does nothing unless PHP's output is being buffered. */
-void add_to_output(Machine *m, Value *printed);
+void add_to_output(Machine *m, Value *text);
 
 /* unreached.c. True in the root's closures too. */
 bool in_root_code(const Machine *m);
@@ -472,6 +472,12 @@ void note_stored_function(Machine *m, Sym name, const Value *function);
 /* The C++ function of the same name that best fits the arguments. */
 const Function *best_overload(const Function *function, const Call *call);
 const Function *outermost(const Function *function);
+
+/* printing.c */
+/* The name of the method that may give the value's text; NULL when it can have none. */
+Sym text_method_of(Machine *m, const Value *value);
+/* The text that this method puts together, once it is demanded; otherwise the value itself. */
+Value *printed(Machine *m, Value *value);
 
 /* format.c */
 Value *format_percent(Machine *m, Value *format, Value *arguments);

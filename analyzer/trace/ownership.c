@@ -22,12 +22,15 @@ uint64_t path_from(const Operation *operation, uint32_t from_step)
 typedef struct {
     size_t literal_bytes;
     uint32_t holes, pieces;
+    bool has_word;
 } Measure;
 
 static void measure(Template template, Measure *total)
 {
     EACH(part, template) {
-        total->literal_bytes += part->kind == PART_LITERAL ? sym_length(part->text) : 0;
+        bool is_own_text = part->kind == PART_LITERAL && !(part->flags & PT_CLIENT_PREFIX);
+        total->literal_bytes += is_own_text ? sym_length(part->text) : 0;
+        total->has_word |= is_own_text && word_first(part->text).length;
         total->holes += part->kind == PART_HOLE || part->kind == PART_UNKNOWN;
         total->pieces += (part->flags & PT_PIECE) != 0;
         if (!(part->flags & PT_SELF_DELIMITING) && part->kind != PART_OPTIONAL)
@@ -50,7 +53,7 @@ static bool adds_to(const Traced *caller, const Traced *callee)
     measure(outer->key, &theirs);
     measure(own->key, &ours);
     bool passes_key_text = theirs.literal_bytes > ours.literal_bytes &&
-                           (theirs.holes >= ours.holes || ours.pieces || !ours.literal_bytes);
+                           (theirs.holes >= ours.holes || ours.pieces || !ours.has_word);
     bool brings_outside_text = own->backend == SYM("memcached") && gains(outer, own, PT_OUTSIDE);
     return passes_key_text || (outer->fills && !own->fills) || gains(outer, own, PT_TENANT) ||
            gains(outer, own, PT_VERSION) || brings_outside_text;

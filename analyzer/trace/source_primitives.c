@@ -119,11 +119,11 @@ static Cell *output_cell(const Machine *m)
     return output && !is_absent(output->value) ? output : NULL;
 }
 
-void add_to_output(Machine *m, Value *printed)
+void add_to_output(Machine *m, Value *text)
 {
     Cell *output = output_cell(m);
     if (output)
-        cell_set(m, output, VALUE(m, V_OPAQUE, NULL, output->value, printed));
+        cell_set(m, output, VALUE(m, V_OPAQUE, NULL, output->value, text));
 }
 
 Value *primitive_print(Machine *m, Call *call)

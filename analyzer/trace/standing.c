@@ -130,7 +130,11 @@ static bool holds_by_url(const KeyContent *key, const Path *path)
 {
     if (path->part == REQUEST_QUERY || path->part == REQUEST_URL)
         return key->has_query;
-    bool is_view_parameter = path->part == REQUEST_OTHER && path->root->op == FROM_PARAMETER;
+    /* What a middleware leaves in the context, as Koa's `ctx.state.user`, is not in the address. */
+    bool is_left_in_context =
+        (path->subject || path->tenant) && names(key->m, path->root->name, NAMES_CONTEXT);
+    bool is_view_parameter =
+        path->part == REQUEST_OTHER && path->root->op == FROM_PARAMETER && !is_left_in_context;
     return key->has_path && (path->part == REQUEST_ROUTE || path->part == REQUEST_PATH || is_view_parameter);
 }
 

@@ -13,6 +13,8 @@ Value *primitive_text(Machine *m, Call *call)
         if ((*part)->kind == V_SPREAD)
             *part = VALUE(m, V_REPEAT, NULL, symbolic_item(m, V_ELEMENT, frozen(m, (*part)->kids[0]), NULL),
                           (*part)->kids[0]);
+        else
+            *part = printed(m, *part);
     return text_of(m, parts.count, parts.items);
 }
 
