@@ -17,7 +17,8 @@ static bool can_shift(const Part *part)
     bool has_one_width = part_has_fixed_width(part) || part->max_width == 1 ||
                          part->instability == UNSTABLE_RANDOM ||
                          word_in(word_last(part->text), "salt secret hash digest uuid guid");
-    return !is_flag && !has_one_width;
+    bool is_one_of_few = word_in(word_last(part->text), "method");
+    return !is_flag && !has_one_width && !is_one_of_few;
 }
 
 /* A path, a URL, an extension and a clause of SQL start with a mark of their own. */
@@ -26,11 +27,11 @@ static bool marks_its_start(const Part *part)
     return word_in(word_last(part->text), "ext extension url uri path prepare where clause");
 }
 
-/* Words that are split and joined again are one text without its spaces. */
+/* Words that are split and joined again are one text without its spaces, and so are its characters. */
 static bool is_rejoined(const Part *repeat)
 {
     return repeat->inner.count == 1 && repeat->inner.items->kind == PART_HOLE &&
-           name_has_word(repeat->inner.items->text, "split fields explode");
+           name_has_word(repeat->inner.items->text, "split fields explode char chr ch byte");
 }
 
 /* Leaves in `left` the part that the text so far ends with, and stops once `right` is set. */

@@ -25,6 +25,8 @@ void judge_cached_error(Check *check, const Operation *operation)
         return;
     Finding *finding =
         report_operation(check, operation, LEVEL_ERROR, "a failure of the source is cached as its answer");
+    if (operation->via.count)
+        blame_for_all_callers(check, failure->cause_at);
     add_step(check, finding, failure->cause_at, "the source has failed here");
     add_step(check, finding, operation->site.at, TEXT(check, "and the result is stored at %s", finding->key));
     finding->consequence =

@@ -24,11 +24,6 @@ static Finding *draft(Check *check, const Operation *operation, Site site, uint6
     return finding;
 }
 
-static uint64_t place_identity(Location at)
-{
-    return hash_mix(hash_mix(at.file->index, at.span.start), at.span.end);
-}
-
 static Finding *worded(Finding *finding, Level level, const char *message)
 {
     finding->level = level;
@@ -47,7 +42,8 @@ Finding *report_key(Check *check, const Operation *operation, Level level, const
     OperationList others = operations_of_key(check, operation);
     EACH(other, others)
         if ((*other)->access == ACCESS_READ && (*other)->fills && operation->access != ACCESS_READ &&
-            (*other)->trace_identity == operation->trace_identity && place == operation)
+            (*other)->trace_identity == operation->trace_identity && place == operation &&
+            is_untraced((*other)->key) == is_untraced(operation->key))
             place = *other;
     return report_operation(check, place, level, message);
 }
@@ -56,12 +52,20 @@ void blame_on(Check *check, Location cause)
 {
     Draft *latest = &check->drafts.items[check->drafts.count - 1];
     if (cause.file)
-        latest->identity = hash_mix(place_identity(cause), place_identity(latest->finding->site.at));
+        latest->identity = hash_mix(location_identity(cause), location_identity(latest->finding->site.at));
+}
+
+void blame_for_all_callers(Check *check, Location cause)
+{
+    Draft *latest = &check->drafts.items[check->drafts.count - 1];
+    SiteList via = latest->finding->operation->via;
+    if (cause.file)
+        latest->identity = hash_mix(location_identity(cause), location_identity(via.items[via.count - 1].at));
 }
 
 Finding *report_site(Check *check, const Operation *operation, Site site, Level level, const char *message)
 {
-    return worded(draft(check, operation, site, place_identity(site.at)), level, message);
+    return worded(draft(check, operation, site, location_identity(site.at)), level, message);
 }
 
 Finding *report_call(Check *check, const Operation *operation, Level level, const char *message)

@@ -39,6 +39,8 @@ Finding *report_call(Check *check, const Operation *operation, Level level, cons
 Finding *report_site(Check *check, const Operation *operation, Site site, Level level, const char *message);
 /* The latest finding is one with others of this cause at its site, whatever their keys. */
 void blame_on(Check *check, Location cause);
+/* The same, with others that reach its wrapper's client call from anywhere. */
+void blame_for_all_callers(Check *check, Location cause);
 /* Does nothing for a place that is nowhere. */
 void add_step(Check *check, Finding *finding, Location at, const char *label);
 

@@ -57,6 +57,22 @@ static uint64_t wording_identity(const Finding *finding)
                     hash_bytes(finding->message, strlen(finding->message)));
 }
 
+/* One line of a base class has a key for each subclass, and one repair for all. */
+static uint64_t repair_identity(const Finding *finding)
+{
+    const Operation *operation = finding->operation;
+    if (!operation || !operation->built.file || finding->level < LEVEL_ERROR)
+        return KEY_OF(finding);
+    return hash_mix(hash_mix(location_identity(finding->site.at), location_identity(operation->built)),
+                    hash_bytes(finding->message, strlen(finding->message)));
+}
+
+static bool is_news(Check *check, Map *said, const Finding *finding)
+{
+    return check->rule->judges_call || (map_add(check->arena, said, wording_identity(finding) | 1) &&
+                                        map_add(check->arena, said, repair_identity(finding) | 1));
+}
+
 static void keep_strongest(Check *check, FindingList *findings)
 {
     Map strongest = {0};
@@ -70,8 +86,7 @@ static void keep_strongest(Check *check, FindingList *findings)
     }
     EACH(draft, check->drafts) {
         Finding *finding = map_find(&strongest, draft->identity + 1);
-        if (!finding || finding != draft->finding ||
-            (!check->rule->judges_call && !map_add(check->arena, &said, wording_identity(finding) | 1)))
+        if (!finding || finding != draft->finding || !is_news(check, &said, finding))
             continue;
         Level level = rule_setting(settings_at(check, finding->site.at), check->rule->name);
         if (level > LEVEL_OFF)

@@ -23,6 +23,13 @@ static bool is_unstable(const Part *part)
     return part->instability != STABLE && !(part->flags & PT_SETTING);
 }
 
+/* The same call takes the token from its caller on another path, so this path starts a new entry. */
+static bool resumes(const Operation *other, const Operation *read, const Part *part)
+{
+    return part->instability == UNSTABLE_RANDOM && !key_find(other->key, is_unstable) &&
+           location_identity(other->site.at) == location_identity(read->site.at);
+}
+
 /* A new token, a reply slot or a counter for this second is meant to have a key that nothing had before. */
 static bool expects_earlier_entry(Check *check, const Operation *read, const Part *part)
 {
@@ -30,8 +37,9 @@ static bool expects_earlier_entry(Check *check, const Operation *read, const Par
         return false;
     OperationList others = operations_of_key(check, read);
     EACH(other, others)
-        if ((*other)->holds == HOLDS_COUNTER || (!read->fills && (*other)->access == ACCESS_WRITE &&
-                                                 (*other)->trace_identity == read->trace_identity))
+        if ((*other)->holds == HOLDS_COUNTER || resumes(*other, read, part) ||
+            (!read->fills && (*other)->access == ACCESS_WRITE &&
+             (*other)->trace_identity == read->trace_identity))
             return false;
     return read->fills || part->instability != UNSTABLE_RANDOM;
 }

@@ -1,5 +1,12 @@
 #include "ir/ir.h"
 
+#include "base/hash.h"
+
+uint64_t location_identity(Location at)
+{
+    return hash_mix(hash_mix(at.file ? sym_hash(at.file->path) : 0, at.span.start), at.span.end);
+}
+
 Unit *unit_new(SourceFile *file)
 {
     Unit *unit = xcalloc(1, sizeof *unit);

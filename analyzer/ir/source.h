@@ -45,6 +45,9 @@ typedef struct {
     Span span;
 } Location;
 
+/* Equal for the same text of the same file, whichever unit it was lowered in. */
+uint64_t location_identity(Location at);
+
 typedef struct {
     const char *data; /* followed by a NUL */
     uint32_t length;

@@ -1,4 +1,6 @@
 /* Calls: evaluates the arguments, and decides whether to follow the callee. Methods are in dispatch.c. */
+#include <ctype.h>
+
 #include "trace/machine.h"
 
 void add_argument(Machine *m, Call *call, Value *value)
@@ -331,11 +333,22 @@ static Value *call_by_name(Machine *m, Value *name, void *context)
     return run_unnamed_command(m, name, &call);
 }
 
+static bool is_class_name(const Node *node)
+{
+    return (node->kind == N_NAME || node->kind == N_FIELD) && isupper((unsigned char)node->name[0]) &&
+           islower((unsigned char)node->name[sym_length(node->name) - 1]);
+}
+
 static Value *dispatch(Machine *m, const Node *node, Call *call)
 {
     const Node *callee = node->kids[0];
     while (callee->kind == N_DEREF && m->language == LANG_C && !m->frame->row)
         callee = callee->kids[0];
+    /* `Mapping[int, User](…)` only gives the class its type arguments. */
+    if (m->language == LANG_PYTHON && callee->kind == N_INDEX && is_class_name(callee->kids[0])) {
+        callee = callee->kids[0];
+        call->name = called_name(callee);
+    }
     const Node *base = callee->kind == N_FIELD || callee->kind == N_INDEX ? callee->kids[0] : NULL;
     if (callee->kind == N_SUPER || (base && base->kind == N_SUPER)) {
         evaluate_arguments(m, node, call);

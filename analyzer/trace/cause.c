@@ -301,6 +301,9 @@ static bool guards_the_client(const Machine *m, const Value *caught)
 
 static bool says_nothing(const Machine *m, const Guard *guard, const Event *read)
 {
+    for (const Guard *before = read ? read->guards : NULL; before; before = before->outer)
+        if (before->test->instance == guard->test->instance && before->holds == guard->holds)
+            return true;
     if (guard->test->kind == V_CAUGHT)
         return guards_the_client(m, guard->test);
     return (guard->test->kind == V_CHOICE && guard->kind == GUARD_LEFTOVER) ||

@@ -32,6 +32,14 @@ bool is_cut_checked(Machine *m, const Value *cut)
     return false;
 }
 
+/* Any two bare values have one shape. */
+static bool is_spelled_like(Machine *m, Value *text, Value *key)
+{
+    Template parts = spell(m, key).parts;
+    return parts.count > 1 ? template_shape(spell(m, text).parts) == template_shape(parts)
+                           : bare(text)->id == bare(key)->id;
+}
+
 uint32_t length_guard_of(Machine *m, Value *key)
 {
     uint32_t longest = 0;
@@ -43,7 +51,7 @@ uint32_t length_guard_of(Machine *m, Value *key)
         Value *length = test->kids[guard->holds ? 0 : 1];
         const Value *limit = test->kids[guard->holds ? 1 : 0];
         if (length->kind == V_LENGTH && limit->kind == V_NUMBER && limit->number > 1 && limit->number < 1e6 &&
-            template_shape(spell(m, length->kids[0]).parts) == template_shape(spell(m, key).parts))
+            is_spelled_like(m, length->kids[0], key))
             longest = (uint32_t)limit->number - guard->holds;
     }
     return longest;

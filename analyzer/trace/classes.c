@@ -1,6 +1,7 @@
 /* Classes: finding members, making instances, and inferring the fields of an instance that was made elsewhere
  * by running its constructor on symbolic arguments. */
 #include "base/hash.h"
+#include "base/words.h"
 #include "trace/machine.h"
 
 enum { DEEPEST_BASE = 8 };
@@ -283,7 +284,9 @@ static Value *declared_value(Machine *m, const Value *base, Class *class_, Found
     if (is_data && !(found.member->flags & MF_STATIC) && !is_fixed)
         return NULL;
     Value *value = static_member(m, class_value(m, class_), found);
-    bool is_descriptor = is_symbolic(value) && value->kind != V_LAZY && !(value->flags & IS_PENDING);
+    bool is_column = m->language == LANG_PYTHON && word_in(word_last(type_name(value)), "field column key");
+    bool is_descriptor =
+        is_column || (is_symbolic(value) && value->kind != V_LAZY && !(value->flags & IS_PENDING));
     bool is_unset_id = value->kind == V_NUMBER && value->number == 0 &&
                        names(m, found.member->name, NAMES_ID | NAMES_ROW_ID);
     bool is_placeholder = is_unset_id || (value->kind == V_STRING && !sym_length(value->name));

@@ -301,7 +301,7 @@ static uint32_t use_of_kids(const Value *value, uint32_t how)
 static bool is_call_option(const Value *pair)
 {
     return pair->kind == V_PAIR && pair->kids[0]->kind == V_STRING &&
-           word_in(word_last(pair->kids[0]->name), "timeout ttl signal transaction logger");
+           word_in(word_last(pair->kids[0]->name), "timeout ttl signal transaction logger defaults referrer");
 }
 
 static void depend(Walk *w, Value *value, Use use)

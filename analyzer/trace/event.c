@@ -324,6 +324,8 @@ Value *primitive_unprefixed(Machine *m, Call *call)
     Value *setting = ARG(0);
     while (setting->kind == V_CHOICE)
         setting = setting->kids[1];
+    if (setting->kind != V_STRING) /* there is no place to point at, nor proof that nothing sets a prefix */
+        return null_value(m);
     mark->at = setting->at;
     set_client_field(m, SYM("<unprefixed>"), mark);
     return null_value(m);

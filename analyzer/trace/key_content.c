@@ -1,4 +1,6 @@
 /* Marks every value whose identity survives in a key. */
+#include <string.h>
+
 #include "base/words.h"
 #include "trace/coverage.h"
 
@@ -33,6 +35,13 @@ static bool identifies_owner(Machine *m, const Value *field, Value *owner)
         return true;
     if (is_bag(m, owner))
         return false;
+    /* An object's own key, or its own corner of the cache. */
+    if (names(m, field->name, NAMES_CACHE) && path_root(owner)->op != FROM_RECEIVER &&
+        word_in(word_last(field->name), "key cache"))
+        return true;
+    if (word_in(word_last(value_leaf(owner)), "cache") && owner->kind == V_FIELD &&
+        strstr(field->name, "prefix") && path_root(owner)->op != FROM_RECEIVER)
+        return true;
     return names(m, field->name, owner->tenant ? NAMES_IDENTITY : NAMES_ROW_ID | NAMES_DIGEST) ||
            names_id_of(field->name, value_leaf(owner)) ||
            (!owner->tenant && word_in(word_last(field->name), "username email sku isbn slug domain"));

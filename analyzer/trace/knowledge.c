@@ -23,11 +23,6 @@ void knowledge_free(Knowledge *knowledge)
     arena_free(&knowledge->bindings_arena);
 }
 
-uint64_t location_identity(Location at)
-{
-    return hash_mix(hash_mix(at.file ? sym_hash(at.file->path) : 0, at.span.start), at.span.end);
-}
-
 static uint64_t topic_of(TopicKind kind, uint64_t subject)
 {
     return hash_mix(subject, kind) | 1;

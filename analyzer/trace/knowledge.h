@@ -76,6 +76,3 @@ uint64_t path_identity(const Site *steps, uint32_t count, uint64_t start);
 const Bindings *knowledge_bindings(Knowledge *knowledge, const Unit *unit);
 /* Defined in bindings.c. */
 Bindings *bindings_of_unit(Arena *arena, const Unit *unit);
-
-/* Equal for the same text of the same file, whichever unit it was lowered in. */
-uint64_t location_identity(Location at);

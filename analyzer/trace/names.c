@@ -46,7 +46,7 @@ static const struct {
     {NAMES_MECHANICS,
      "seconds secs ms millis duration retries retry attempts len cap capacity n out dst dest "
      "buf buffer result err error errp verbose debug fresh reload default fallback now concurrency "
-     "parallelism "
+     "parallelism parallel "
      "outlen buflen bufsize"},
     {NAMES_LOADER, "fn func function callback cb loader fetcher fetch load compute builder resolver producer "
                    "creator supplier closure callable next getter generator thunk f"},

@@ -1,4 +1,6 @@
 /* Decides whether an operation's key is whole, or whether its function takes some of it from its callers. */
+#include <ctype.h>
+
 #include "trace/reading.h"
 
 typedef struct {
@@ -112,6 +114,10 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
     bool is_id = is_number(key) || only->chars == CHARS_DIGITS ||
                  (only->flags & (PT_TENANT | PT_REQUEST_PATH | PT_OUTSIDE)) ||
                  names(m, value_leaf(key), NAMES_ID);
+    /* As in `registry[name].cache_key`, which some other code has put together. */
+    traced->ready_made |= key->kind == V_FIELD && key->kids[0] != root && (only->flags & PT_SETTING) &&
+                          names(m, key->name, NAMES_CACHE) && names(m, key->name, NAMES_KEY) &&
+                          !isupper((unsigned char)*key->name);
     if (is_id && !is_number(key) && is_parameter(key)) /* a `lock_id` may be a whole key */
         at_least(s, MAYBE_OPEN);
     if (only->kind != PART_HOLE || is_id || is_part_of_another_key(m, key) ||

@@ -5,6 +5,8 @@
 #include "base/words.h"
 #include "trace/reading.h"
 
+enum { DEEPEST_CHOICE = 6 };
+
 static bool only_encodes(const Value *value)
 {
     return value->kind == V_SERIAL || value->kind == V_SAME || value->kind == V_ENCODED ||
@@ -121,7 +123,9 @@ static Sym chain_start(const Value *call)
 
 static Sym loader_of(const Value *value, int depth)
 {
-    if (!(value->flags & HAS_SOURCE) || !depth)
+    /* One field of one row is not what the query gives. */
+    if (!(value->flags & HAS_SOURCE) || !depth ||
+        (value->kind == V_FIELD && value->kids[0]->kind == V_ELEMENT))
         return NULL;
     if (value->kind == V_CALL) {
         Sym start = chain_start(value);
@@ -182,6 +186,16 @@ static bool names_absence(Machine *m, const Event *write)
     return false;
 }
 
+static bool has_scalar_arm(Machine *m, Value *stored, int depth)
+{
+    stored = payload_of(stored);
+    if (stored->kind == V_CHOICE)
+        return depth && (has_scalar_arm(m, stored->kids[1], depth - 1) ||
+                         has_scalar_arm(m, stored->kids[2], depth - 1));
+    return stored->kind == V_BOOL ? stored->number != 0
+                                  : stored->kind != V_NULL && !is_constant(stored) && is_scalar(m, stored);
+}
+
 /* Only what happens after a lookup in the cache has a cause: other writes answer no question. */
 static Cause cause_of_write(Machine *m, const Event *write, const Value *value, Location *at)
 {
@@ -193,7 +207,11 @@ static Cause cause_of_write(Machine *m, const Event *write, const Value *value, 
     bool says_yes = value->kind <= V_NUMBER && value->number > 0;
     if (!may_be_marker(value) || (write->partner ? says_yes : !hit_test || !names_absence(m, write)))
         return CAUSE_NONE;
-    return cause_on_path(m, write->partner ? write->partner->guards : hit_test, write->partner, at);
+    Cause cause = cause_on_path(m, write->partner ? write->partner->guards : hit_test, write->partner, at);
+    /* Among flags and counts, "no" and 0 are answers like any other. */
+    bool says_no = (value->kind == V_BOOL || value->kind == V_NUMBER) && value->number == 0;
+    return cause == CAUSE_NOT_FOUND && says_no && has_scalar_arm(m, write->value, DEEPEST_CHOICE) ? CAUSE_NONE
+                                                                                                  : cause;
 }
 
 /* As in `find(id) ?? "none"`, where a constant stands in for the row that is not there. */
@@ -279,7 +297,6 @@ static void add_outcomes(Machine *m, const Event *write, Value *ttl, Operation *
 
 void describe_write(Machine *m, const Event *write, Value *ttl, Operation *operation)
 {
-    enum { DEEPEST_CHOICE = 6 };
     operation->ttl = ttl_of(m, ttl);
     if (!write->value)
         return;

@@ -15,6 +15,15 @@ static bool holds_answers(const Event *event)
 }
 
 /* Whether the hit is changed and written back, other than by adding an answer to a table of them. */
+static bool updates_hit(const Value *value, const Event *read, int *budget);
+
+/* As in `(hit ?? 0) + 1`: a miss only gives the entry something to start from. */
+static bool starts_from_default(const Value *operand, const Event *read, int *budget)
+{
+    return operand->kind == V_CHOICE &&
+           (updates_hit(operand->kids[1], read, budget) || updates_hit(operand->kids[2], read, budget));
+}
+
 static bool updates_hit(const Value *value, const Event *read, int *budget)
 {
     if (!(value->flags & HAS_HIT) || --*budget < 0)
@@ -30,7 +39,9 @@ static bool updates_hit(const Value *value, const Event *read, int *budget)
     if (value->kind == V_CALL && (value->flags & HAS_SOURCE))
         return false;
     for (uint32_t i = 0; i < value->count; i++)
-        if (updates_hit(value->kids[i], read, budget))
+        if (updates_hit(value->kids[i], read, budget) ||
+            ((value->kind == V_OPERATION || value->kind == V_LOSSY) &&
+             starts_from_default(value->kids[i], read, budget)))
             return true;
     return false;
 }
@@ -86,6 +97,23 @@ static bool is_fill_of(const Event *read, const Event *write)
     return is_one_call || (read->served && !replaces) || (is_loaded && is_after_miss);
 }
 
+/* Where a hit is added to, what a miss stores is the first item and not an answer. */
+static bool is_first_item(const Machine *m, const Event *read, const Event *write)
+{
+    if (read->entry == write->entry)
+        return false;
+    Location at = write->path.items[0].at;
+    EACH(each, m->events) {
+        const Event *other = *each;
+        const Value *value = other->access == ACCESS_WRITE && other->value ? payload_of(other->value) : NULL;
+        bool is_beside = other->path.count == 1 || other->path.items[0].at.span.start == at.span.start;
+        if (value && value->kind == V_LIST && is_beside && same_key(read, other) &&
+            updates_hit(value, read, &(int){SEARCH_BUDGET}))
+            return true;
+    }
+    return false;
+}
+
 static void pair_writes(Machine *m)
 {
     EACH(each, m->events) {
@@ -94,7 +122,7 @@ static void pair_writes(Machine *m)
             continue;
         for (Event **earlier = each; earlier-- != m->events.items;) {
             Event *read = *earlier;
-            if (!may_answer(read, write) || !is_fill_of(read, write))
+            if (!may_answer(read, write) || !is_fill_of(read, write) || is_first_item(m, read, write))
                 continue;
             read->fills = write->fills = true;
             read->partner = read->partner ? read->partner : write;

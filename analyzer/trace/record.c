@@ -53,6 +53,18 @@ static Value *choosing_tests(Machine *m, const Event *write)
     return all;
 }
 
+/* A record that only notes whose it is, under an id of its own, shows no way for another tenant to reach it.
+ */
+static InputList without_noted(Machine *m, InputList tenants, const Event *write)
+{
+    InputList chosen = {0};
+    Location stored = write->path.items[0].at;
+    EACH(tenant, tenants)
+        if (!write->if_absent && location_identity(tenant->use) != location_identity(stored))
+            PUSH(m->arena, chosen, *tenant);
+    return chosen;
+}
+
 static void add_inputs(const Recorder *r, Traced *traced)
 {
     Machine *m = r->m;
@@ -73,6 +85,8 @@ static void add_inputs(const Recorder *r, Traced *traced)
             event->fills && (payload_of(event->value)->flags & (IS_INPUT | IS_CALLED)) != IS_INPUT;
         traced->operation.inputs = is_loaded ? found.sure : only_tenants(m, found.sure);
         traced->doubtful = is_loaded ? found.doubtful : (InputList){0};
+        if (!event->fills)
+            traced->operation.inputs = without_noted(m, traced->operation.inputs, event);
     } else if (event->access == ACCESS_READ && event->served && !event->fills &&
                event->holds == HOLDS_VALUE && m->events.count == 1) {
         traced->operation.inputs = unused_parameters(m, event);
@@ -138,6 +152,16 @@ static bool needs_only_its_trait(Machine *m, const Event *event)
            !only_tenants(m, uncovered_inputs(m, write, write, NULL).sure).count;
 }
 
+/* A key that is hashed as a whole is built where its text is. */
+static Location where_built(Machine *m, Value *key)
+{
+    while (key && key->kind != V_TEXT && is_transparent(key))
+        key = refined(m, key->kids[0]);
+    if (key && key->kind == V_TEXT && key->kids[0]->kind == V_REPEAT && printed_bytes(m, key->kids[0]))
+        return where_built(m, printed_bytes(m, key->kids[0]));
+    return key && (key->kind == V_TEXT || key->kind == V_STRING) ? key->at : (Location){0};
+}
+
 static Traced traced_here(const Recorder *r)
 {
     Machine *m = r->m;
@@ -158,7 +182,7 @@ static Traced traced_here(const Recorder *r)
         .key = key.parts,
         .field = event->field ? spell(m, event->field).parts : (Template){0},
         .scope = scope_of(m, event),
-        .built = own && (own->kind == V_TEXT || own->kind == V_STRING) ? own->at : (Location){0},
+        .built = where_built(m, own),
         .trace_identity = r->trace_identity,
         .from_scan = key.from_scan,
         .prefixed_twice = event->prefixed_twice,

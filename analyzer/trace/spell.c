@@ -125,6 +125,17 @@ static Part digest(Speller *s, Value *input, Sym name, uint32_t bits, Location a
     return part;
 }
 
+/* Nobody hashes nothing, so what went in was missed. */
+static void spell_digest(Speller *s, Template *out, Value *value)
+{
+    Part part = digest(s, value->kids[0], value->name, (uint32_t)value->number, value->at);
+    if (!part.inner.count && !(value->flags & HAS_SYMBOL))
+        part = (Part){.kind = PART_UNKNOWN,
+                      .text = sym_printf("what `%s` is given is not known", value->name),
+                      .at = value->at};
+    add_part(s, out, part);
+}
+
 static void encode_part(Part *part, Sym how, bool is_number)
 {
     uint32_t bytes = part->kind == PART_DIGEST && part->chars == CHARS_ANY ? part->bits / 8 : 0;
@@ -420,7 +431,7 @@ static void spell_into(Speller *s, Template *out, Value *value)
         spell_encoded(s, out, value);
         break;
     case V_DIGEST:
-        add_part(s, out, digest(s, value->kids[0], value->name, (uint32_t)value->number, value->at));
+        spell_digest(s, out, value);
         break;
     case V_SERIAL:
         add_part(s, out, serialized(s, value->kids[0], value->name, value->flags & IS_SORTED));

@@ -161,6 +161,10 @@ static bool holds_by_name(const KeyContent *key, const Path *path)
         if (path->root->op == FROM_PARAMETER && names_id_of(held_name, path->root->name) &&
             !is_bag(key->m, path->root) && !path->tenant)
             return true;
+        /* As `key_builder.name`, which the caller has made from the same `name`. */
+        if ((*held)->kind == V_FIELD && held_name == name && path->input == path->root &&
+            name_has_word(value_leaf((*held)->kids[0]), "key"))
+            return true;
         if (are_two_names(key->m, path->input, *held) || value_name(*held) == value_name(path->input))
             return true;
         if (is_request_property && held_name == name && path_root(*held)->op == FROM_REQUEST &&

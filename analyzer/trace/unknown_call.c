@@ -71,7 +71,8 @@ static Value *accessed_field(Machine *m, const Call *call)
         return symbolic_field(m, base, first->name);
     }
     Meaning means = meaning(m, call->name);
-    bool is_property = means.tenant || means.subject || (means.traits & NAMES_IDENTITY);
+    bool is_property = (means.tenant || means.subject || (means.traits & NAMES_IDENTITY)) &&
+                       !(is_service && word_in(word_last(call->name), "ids"));
     EACH(each, call->arguments)
         if (!is_property || carries_input(m, each->value) || is_constant(each->value))
             return NULL;
@@ -281,7 +282,8 @@ static void apply_effects(Machine *m, const Call *call, Value *result, bool pend
         if (is_for_result(m, each))
             replace_contents(m, argument_place(m, each->node, each->value), overwritten, result);
         else if (may_change(m, call, each) || is_worked_on(m, call, each) ||
-                 (pending && own_field(m, each->value, SYM("content"))))
+                 ((pending || (call->discarded && each->value->row_kind)) &&
+                  own_field(m, each->value, SYM("content"))))
             touch_argument(m, each, result);
         else if ((pending && call->discarded && each->value->kind == V_OBJECT && !each->value->row_kind &&
                   each->value != m->frame->self))

@@ -29,6 +29,10 @@ void js_mend(char *text)
         else if (at[0] == '&')
             *at = '|'; /* JSX text may hold a bare ampersand; elsewhere the two parse alike */
     }
+    /* After a `<`, a variable of this name is taken for the start of `unique symbol`. */
+    for (char *at = text; (at = strstr(at, "unique")); at++)
+        if (strncmp(at, "unique symbol", strlen("unique symbol")) != 0)
+            *at = '_';
     for (char *at = text; (at = strstr(at, "export type *")); at++)
         memset(at + strlen("export "), ' ', strlen("type"));
 }

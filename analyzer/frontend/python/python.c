@@ -110,6 +110,7 @@ static Grammar grammar = {
     .body = python_body,
     .outline = python_outline,
     .simplify = python_simplify,
+    .mend = python_mend,
     .stand_in = "pass",
     .body_prefix = "def f():\n",
 };

@@ -43,6 +43,9 @@ const Type *python_type(Lowerer *l, const Syntax *annotation);
 
 /* outline.c */
 Simplifier python_simplify;
+
+/* mend.c */
+Simplifier python_mend;
 SpanList python_outline(Arena *arena, Text source);
 
 /* imports.c */
