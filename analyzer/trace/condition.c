@@ -125,16 +125,8 @@ static bool is_made_error(const Machine *m, const Value *value)
         return word_in(word_first(last_component(value->name)), "err");
     if (value->kind != V_CALL)
         return false;
-    const char *callee = value_name(value->kids[0]);
+    const char *callee = value->kids[0]->kind == V_EXTERNAL ? value->kids[0]->name : "";
     return value->name == SYM("Errorf") || (value->name == SYM("New") && strstr(callee, "errors"));
-}
-
-/* In the arm of `if err != nil { return err }`, the test that chose it is settled. */
-static Value *given(Machine *m, const Value *known, bool holds, Value *test)
-{
-    for (; is_negation(known); known = known->kids[0])
-        holds = !holds;
-    return test->instance == known->instance ? bool_value(m, holds) : test;
 }
 
 static Value *equality_to_constant(Machine *m, Value *value, Value *constant)
@@ -142,10 +134,8 @@ static Value *equality_to_constant(Machine *m, Value *value, Value *constant)
     if (is_constant(value))
         return bool_value(m, same_constant(m, value, constant));
     if (value->kind == V_CHOICE && value->arms <= MAX_ARMS)
-        return test_of(
-            m, choice_of(m, value->kids[0],
-                         given(m, value->kids[0], true, equality_to_constant(m, value->kids[1], constant)),
-                         given(m, value->kids[0], false, equality_to_constant(m, value->kids[2], constant))));
+        return test_of(m, choice_of(m, value->kids[0], equality_to_constant(m, value->kids[1], constant),
+                                    equality_to_constant(m, value->kids[2], constant)));
     if (value->flags & IS_UPDATED)
         return equality_to_constant(m, value->kids[0]->kids[0], constant);
     if (value->kind == V_OBJECT && value->origin && !m->frame->row)

@@ -63,7 +63,7 @@ static uintptr_t judge_word(const Apis *apis, Language language, Word word, uint
         Sym text = sym_n(word.text, word.length);
         const Row *row = apis_global(apis, language, ROW_CALL, text);
         bool operates = row && row->operates;
-        bool is_strong = name_has_word(text, "redis memcache memcached valkey") ||
+        bool is_strong = name_has_word(text, "redis memcache memcached valkey interceptor") ||
                          (!operates && !name_has_word(text, "cache caches memoize"));
         bool is_client = word_in(word_last(text), "cache caches service interface manager pool repository "
                                                   "store client backend adapter instance wrapper");

@@ -19,6 +19,16 @@ static void blank_type_arguments_of_tag(const char *text, char *close)
     }
 }
 
+/* These words are keywords only before a name, as in `unique symbol`. */
+static void rename_variables(char *text, const char *word)
+{
+    for (char *at = text; (at = strstr(at, word)); at++) {
+        const char *next = at + strlen(word);
+        if (!byte_in_name(next[strspn(next, " \t")]))
+            *at = '_';
+    }
+}
+
 void js_mend(char *text)
 {
     for (char *at = text; (at = strpbrk(at, "&>")); at++) {
@@ -29,10 +39,8 @@ void js_mend(char *text)
         else if (at[0] == '&')
             *at = '|'; /* JSX text may hold a bare ampersand; elsewhere the two parse alike */
     }
-    /* After a `<`, a variable of this name is taken for the start of `unique symbol`. */
-    for (char *at = text; (at = strstr(at, "unique")); at++)
-        if (strncmp(at, "unique symbol", strlen("unique symbol")) != 0)
-            *at = '_';
+    rename_variables(text, "unique");
+    rename_variables(text, "using");
     for (char *at = text; (at = strstr(at, "export type *")); at++)
         memset(at + strlen("export "), ' ', strlen("type"));
 }
