@@ -16,7 +16,8 @@ static bool serves_hits(const Operation *operation)
 /* A session keeps whatever it was started with. */
 static bool is_session(Check *check, const Operation *operation)
 {
-    return word_in(word_last(key_outline(check->arena, operation->key).text), "session idempotency");
+    const char *text = key_outline(check->arena, operation->key).text;
+    return word_in(word_last(text), "session") || name_has_word(text, "idempotency");
 }
 
 static bool is_ours(Check *check, const Operation *operation, const Input *input)

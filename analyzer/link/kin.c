@@ -89,6 +89,9 @@ static bool fills_differ(Arena *arena, const Operation *a, const Operation *b)
 {
     if (!a->fills || !b->fills || !disjoint(function_subjects(arena, a), function_subjects(arena, b)))
         return false;
+    /* Two uses of one constant mean one entry. */
+    if (a->key_identity == b->key_identity && !key_holes(arena, a->key).count)
+        return false;
     SymList first = loader_subjects(arena, a->shape.loader);
     SymList second = loader_subjects(arena, b->shape.loader);
     if (first.count && second.count)
@@ -100,6 +103,7 @@ static bool fills_differ(Arena *arena, const Operation *a, const Operation *b)
 
 bool writes_differ(Arena *arena, const Operation *a, const Operation *b)
 {
+
     if (entry_type(a) == HOLDS_UNKNOWN || entry_type(b) == HOLDS_UNKNOWN)
         return false;
     if (entry_type(a) != entry_type(b))
@@ -178,6 +182,9 @@ static void weigh_pair(Arena *arena, const Operation *a, const Operation *b, Evi
     evidence->same_value |= (a->shape.type && a->shape.type == b->shape.type) ||
                             (a->shape.loader && a->shape.loader == b->shape.loader);
     evidence->contrary |= together && a->access == b->access;
+    /* What stores the entry afresh may well clear an older spelling of it. */
+    evidence->contrary |= together && a->access == ACCESS_DELETE && b->access == ACCESS_WRITE && !b->fills &&
+                          !key_holes(arena, b->key).count;
     evidence->contrary |=
         a->access == ACCESS_WRITE && b->access == ACCESS_WRITE && writes_differ(arena, a, b);
     evidence->contrary |= a->access == ACCESS_READ && b->access == ACCESS_WRITE &&

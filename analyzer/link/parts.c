@@ -242,7 +242,7 @@ SymList subjects_of(Arena *arena, const char *name)
         "from to or with id cache cached db sql database repo repository store self this objects "
         "values filter where exec execute context scan json data api client service lookup v wpdb model "
         "models "
-        "none list array dict");
+        "none list array dict table value map");
 }
 
 bool stems_overlap(SymList a, SymList b)

@@ -28,6 +28,16 @@ static bool is_stored_choice(const Value *choice)
     return stored->kind != V_TEXT && !(stored->kind == V_FIELD && path_root(stored)->kind == V_CALL);
 }
 
+/* The one field that every arm reads, each from another form of a record; NULL when they differ. */
+static Value *common_field(Value *value)
+{
+    if (value->kind != V_CHOICE)
+        return value->kind == V_FIELD && !(value->flags & (IS_INPUT | HAS_UNSTABLE)) ? value : NULL;
+    Value *first = value->arms <= MAX_ARMS ? common_field(value->kids[1]) : NULL;
+    Value *second = first ? common_field(value->kids[2]) : NULL;
+    return second && first->name == second->name && first->tenant == second->tenant ? first : NULL;
+}
+
 /* As in `language or get_language()`: either way the key has one hole there, of the same standing. */
 static bool is_between_like_holes(const Value *choice)
 {
@@ -41,6 +51,8 @@ static bool is_between_like_holes(const Value *choice)
 
 Value *as_one_hole(Machine *m, Value *choice)
 {
+    if (common_field(choice))
+        return common_field(choice);
     if (is_between_like_holes(choice))
         return choice->kids[choice->kids[0]->id == choice->kids[1]->id ? 1 : 2];
     if (!is_stored_choice(choice) && choice->arms <= MAX_ARMS)
@@ -62,7 +74,10 @@ static Value *first_open_choice(Machine *m, Value *value, Search *search)
     search->budget--;
     value = refined(m, value);
     if (value->kind == V_CHOICE)
-        return is_stored_choice(value) || (search->merges && is_between_like_holes(value)) ? NULL : value;
+        return is_stored_choice(value) || common_field(value) ||
+                       (search->merges && is_between_like_holes(value))
+                   ? NULL
+                   : value;
     Value *found = NULL;
     for (uint32_t i = 0; is_transparent(value) && i < (value->kind == V_TEXT ? value->count : 1) && !found;
          i++)

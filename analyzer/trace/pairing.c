@@ -114,6 +114,17 @@ static bool is_first_item(const Machine *m, const Event *read, const Event *writ
     return false;
 }
 
+/* The two are in different arms of a test of what a source said, so this write never follows this read. */
+static bool are_apart(Machine *m, const Event *read, const Event *write)
+{
+    m->guards = write->guards;
+    for (const Guard *guard = read->guards; guard; guard = guard->outer)
+        if ((guard->test->flags & (HAS_SOURCE | HAS_HIT)) == HAS_SOURCE &&
+            truth_of(m, guard->test) == (guard->holds ? NO : YES))
+            return true;
+    return false;
+}
+
 static void pair_writes(Machine *m)
 {
     EACH(each, m->events) {
@@ -122,7 +133,8 @@ static void pair_writes(Machine *m)
             continue;
         for (Event **earlier = each; earlier-- != m->events.items;) {
             Event *read = *earlier;
-            if (!may_answer(read, write) || !is_fill_of(read, write) || is_first_item(m, read, write))
+            if (!may_answer(read, write) || !is_fill_of(read, write) || is_first_item(m, read, write) ||
+                are_apart(m, read, write))
                 continue;
             read->fills = write->fills = true;
             read->partner = read->partner ? read->partner : write;

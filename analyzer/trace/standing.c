@@ -146,6 +146,15 @@ static bool are_two_names(Machine *m, Value *input, Value *held)
            !is_bag(m, owner_on_path(input));
 }
 
+/* `post.author_id` is the id of `post.author`, and so of all that is reached through it. */
+static bool is_id_of_relation(Value *held, Value *input)
+{
+    for (Value *up = input; held->kind == V_FIELD && up && up->kind == V_FIELD; up = owner_on_path(up))
+        if (names_id_of(held->name, up->name) && owner_on_path(up)->id == owner_on_path(held)->id)
+            return true;
+    return false;
+}
+
 /* `query_hash` stands for `query`, `agent_id` for `agent`, and Laravel's `$request->page` is
  * `$request->input('page')`. */
 static bool holds_by_name(const KeyContent *key, const Path *path)
@@ -165,7 +174,8 @@ static bool holds_by_name(const KeyContent *key, const Path *path)
         if ((*held)->kind == V_FIELD && held_name == name && path->input == path->root &&
             name_has_word(value_leaf((*held)->kids[0]), "key"))
             return true;
-        if (are_two_names(key->m, path->input, *held) || value_name(*held) == value_name(path->input))
+        if (are_two_names(key->m, path->input, *held) || is_id_of_relation(*held, path->input) ||
+            value_name(*held) == value_name(path->input))
             return true;
         if (is_request_property && held_name == name && path_root(*held)->op == FROM_REQUEST &&
             (path->part == REQUEST_OTHER || !((*held)->flags & IS_OUTSIDE)))
@@ -212,7 +222,8 @@ static bool is_machinery(Machine *m, const Path *path, bool as_data)
         return true;
     if (path->subject && path->named == input && !names(m, name, NAMES_SERVICE | NAMES_MECHANICS))
         return false;
-    if (is_handle(m, input) || (path->is_under_service && !path->subject))
+    if (is_handle(m, input) || path->root->name == SYM("now") || path->root->name == SYM("$now") ||
+        (path->is_under_service && !path->subject))
         return true;
     if (names(m, name, NAMES_MECHANICS) && ambiguity_of(name) == UNAMBIGUOUS)
         return true;
