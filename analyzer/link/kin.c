@@ -103,7 +103,6 @@ static bool fills_differ(Arena *arena, const Operation *a, const Operation *b)
 
 bool writes_differ(Arena *arena, const Operation *a, const Operation *b)
 {
-
     if (entry_type(a) == HOLDS_UNKNOWN || entry_type(b) == HOLDS_UNKNOWN)
         return false;
     if (entry_type(a) != entry_type(b))
