@@ -20,6 +20,7 @@ static char *blank_type_parameters(char *name)
 void python_mend(char *text)
 {
     static const char *const keywords[] = {"class ", "def ", "type "};
+    python_simplify(text);
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         for (char *at = text; (at = strstr(at, keywords[i]));)
             at = blank_type_parameters(at + strlen(keywords[i]));
