@@ -181,7 +181,8 @@ static uint64_t sameness(Arena *arena, const Entry *entry)
     identity = hash_mix(hash_mix(identity, operation->access), hash_bytes(field, strlen(field)));
     EACH(outcome, operation->outcomes)
         identity = hash_mix(identity, outcome->cause);
-    return hash_mix(identity, operation->tenant_absent) | 1;
+    /* The path that shows a missing input must not give way to one that does not. */
+    return hash_mix(hash_mix(identity, operation->tenant_absent), operation->inputs.count > 0) | 1;
 }
 
 /* Layers that each branch multiply the paths to a client. One that only recombines known steps adds nothing.
