@@ -7,7 +7,7 @@ typedef struct {
     Machine *m;
     Map seen;
     Openness openness;
-    bool has_parameter, has_ready_key, has_own_text, has_text_of_root;
+    bool has_parameter, has_ready_key, has_own_text, has_text_of_root, takes_builder;
 } Search;
 
 static void at_least(Search *s, Openness openness)
@@ -19,6 +19,16 @@ static bool is_parameter(const Value *value)
 {
     const Value *root = path_root((Value *)value);
     return root->kind == V_INPUT && root->op == FROM_PARAMETER;
+}
+
+/* So deep inside a handle lies its own state, which no caller spells. */
+static bool is_buried(const Value *input)
+{
+    enum { MOST_FIELDS = 4 };
+    int fields = 0;
+    for (; input->count; input = input->kids[0])
+        fields += input->kind == V_FIELD;
+    return fields > MOST_FIELDS;
 }
 
 static void judge_input(Search *s, Value *input)
@@ -53,9 +63,11 @@ static void search_key(Search *s, Value *value)
     if (!(value->flags & HAS_INPUT) || value->kind == V_CUT || !map_add(s->m->arena, &s->seen, KEY_OF(value)))
         return;
     if (value->flags & IS_INPUT) {
-        judge_input(s, value);
+        if (!is_buried(value))
+            judge_input(s, value);
         return;
     }
+    s->takes_builder |= calls_parameter(value);
     if (calls_parameter(value) ||
         (value->kind == V_SPREAD && is_parameter(value->kids[0]) && !(value->kids[0]->flags & IS_UNORDERED)))
         at_least(s, calls_parameter(value) ? OPEN : MAYBE_OPEN);
@@ -123,7 +135,7 @@ static void judge_bare_key(Search *s, Value *key, Part *only, Traced *traced)
     if (only->kind != PART_HOLE || is_id || is_part_of_another_key(m, key) ||
         (only->flags & PT_SETTING && !(root->kind == V_INPUT && root->op == FROM_RECEIVER)))
         return;
-    if (root->kind == V_INPUT || calls_parameter(key)) {
+    if ((root->kind == V_INPUT && !is_buried(key)) || calls_parameter(key)) {
         /* After a group or a namespace, or far from the client, a bare name is as likely to be an id. */
         bool is_key =
             names(m, value_leaf(key), NAMES_PIECE) || root->kind != V_INPUT || root->op == FROM_AMBIENT;
@@ -156,6 +168,17 @@ static bool is_in_product(const Machine *m, const Event *event)
         first = first->caller;
     return m->language == LANG_PYTHON && !first->row && first->function->parent &&
            first->function->parent->parent == m->root;
+}
+
+/* Where callers have so far left the key unknown, more of them may only multiply it. */
+static Openness most_to_expect(const Search *s, const Operation *operation)
+{
+    enum { MOST_UNTRACED_STEPS = 3 };
+    if (s->takes_builder || !operation->via.count || !template_find_kind(operation->key, PART_UNKNOWN))
+        return OPEN;
+    if (operation->via.count >= MOST_UNTRACED_STEPS)
+        return CLOSED;
+    return operation->key.count == 1 ? MAYBE_OPEN : OPEN;
 }
 
 void judge_openness(Machine *m, const Event *event, Traced *traced)
@@ -198,5 +221,5 @@ void judge_openness(Machine *m, const Event *event, Traced *traced)
                    (event->access == ACCESS_READ ? event->served : is_handed_value);
     if ((is_half && (event->holds == HOLDS_VALUE || event->holds == HOLDS_HASH)) || traced->doubtful.count)
         at_least(&s, MAYBE_OPEN);
-    traced->openness = s.openness;
+    traced->openness = MIN(s.openness, most_to_expect(&s, &traced->operation));
 }
