@@ -78,6 +78,8 @@ static void describe_client(Machine *m, Event *event, Value *client)
                                              : frozen(m, client);
     event->guess = client->kind == V_OBJECT ? client->label : NULL;
     Value *unset = own_field(m, client, SYM("<unprefixed>"));
+    while (unset && unset->kind == V_CHOICE) /* the settings choose among backends */
+        unset = unset->kids[unset->kids[1]->kind == V_NULL ? 2 : 1];
     event->prefix_unset = unset ? unset->at : (Location){0};
     event->entry = entry;
     event->sources = m->sources;
@@ -324,8 +326,6 @@ Value *primitive_unprefixed(Machine *m, Call *call)
     Value *setting = ARG(0);
     while (setting->kind == V_CHOICE)
         setting = setting->kids[1];
-    if (setting->kind != V_STRING) /* there is no place to point at, nor proof that nothing sets a prefix */
-        return null_value(m);
     mark->at = setting->at;
     set_client_field(m, SYM("<unprefixed>"), mark);
     return null_value(m);

@@ -1,5 +1,6 @@
 /* Looks primitives up, and holds those for functions and objects. */
 #include "trace/primitives.h"
+#include "trace/coverage.h"
 
 #include <string.h>
 
@@ -224,7 +225,8 @@ static Value *is_of_kind(Machine *m, Value *value, Sym what)
         what == SYM("literal")
             ? is_constant(value) || (m->language == LANG_C && value->kind == V_OBJECT && !value->row_kind &&
                                      contents(m, value)->kind == V_STRING && *contents(m, value)->name)
-        : what == SYM("fixed") ? !(frozen(m, value)->flags & HAS_INPUT)
+        : what == SYM("request_url") ? request_part_of(bare(value)) == REQUEST_URL
+        : what == SYM("fixed")       ? !(frozen(m, value)->flags & HAS_INPUT)
         : what == SYM("function")
             ? value->kind == V_FUNCTION || (value->kind > V_LAZY && is_callable(m, value))
         : what == SYM("method") ? function && function->owner_name && !(function->flags & FN_STATIC)
