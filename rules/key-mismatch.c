@@ -127,9 +127,10 @@ void judge_key_mismatch(Check *check, const Operation *operation)
 static SymList words_of_path(Check *check, const Operation *delete)
 {
     SymList words = {0};
+    if (delete->access != ACCESS_DELETE || delete->from_scan)
+        return words;
     Template own = key_without_client_prefix(check->arena, delete->key);
-    if (delete->access != ACCESS_DELETE || delete->from_scan || !own.count ||
-        own.items[own.count - 1].kind != PART_LITERAL || own.items->kind != PART_LITERAL ||
+    if (!own.count || own.items[own.count - 1].kind != PART_LITERAL || own.items->kind != PART_LITERAL ||
         *own.items->text != '/')
         return words;
     EACH(part, own)
@@ -141,14 +142,6 @@ static SymList words_of_path(Check *check, const Operation *delete)
                 PUSH(check->arena, words, *stem);
         }
     return words;
-}
-
-static bool same_words(SymList a, SymList b)
-{
-    EACH(word, a)
-        if (!stems_overlap((SymList){word, 1, 1}, b))
-            return false;
-    return a.count == b.count;
 }
 
 /* The write of the view that is named for the deleted path, when it caches under the path and something more.
@@ -171,7 +164,7 @@ static const Operation *view_with_longer_key(Check *check, const Operation *dele
         Template own = key_without_client_prefix(check->arena, write->key);
         SymList named =
             stems_of(check->arena, write->site.function, "endpoint view set api controller handler get list");
-        if ((own.items->flags & PT_REQUEST_PATH) && own.count > 1 && same_words(words, named))
+        if ((own.items->flags & PT_REQUEST_PATH) && own.count > 1 && same_stems(words, named))
             return write;
     }
     return NULL;

@@ -208,22 +208,6 @@ static bool ends_with(const char *text, const char *end)
            (!isalnum((unsigned char)text[length - tail - 1]) || !isalnum((unsigned char)*end));
 }
 
-static size_t count_of(SymList stems, Sym stem)
-{
-    size_t count = 0;
-    EACH(other, stems)
-        count += *other == stem;
-    return count;
-}
-
-static bool same_stems(SymList a, SymList b)
-{
-    EACH(stem, a)
-        if (count_of(a, *stem) != count_of(b, *stem))
-            return false;
-    return a.count == b.count;
-}
-
 /* Whether the two differ in their first segment alone, and a word and a hole follow it. */
 static bool differ_in_first_segment(const char *a, const char *b)
 {

@@ -245,6 +245,22 @@ SymList subjects_of(Arena *arena, const char *name)
         "none list array dict table value map");
 }
 
+static size_t count_of(SymList stems, Sym stem)
+{
+    size_t count = 0;
+    EACH(other, stems)
+        count += *other == stem;
+    return count;
+}
+
+bool same_stems(SymList a, SymList b)
+{
+    EACH(stem, a)
+        if (count_of(a, *stem) != count_of(b, *stem))
+            return false;
+    return a.count == b.count;
+}
+
 bool stems_overlap(SymList a, SymList b)
 {
     EACH(x, a)

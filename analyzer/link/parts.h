@@ -40,3 +40,5 @@ SymList stems_of(Arena *arena, const char *text, const char *ignored);
 /* The stems of a function's or a call's name that say what it is about: not `get`, `load` or `cache`. */
 SymList subjects_of(Arena *arena, const char *name);
 bool stems_overlap(SymList a, SymList b);
+/* In any order. */
+bool same_stems(SymList a, SymList b);

@@ -51,8 +51,9 @@ static bool is_between_like_holes(const Value *choice)
 
 Value *as_one_hole(Machine *m, Value *choice)
 {
-    if (common_field(choice))
-        return common_field(choice);
+    Value *field = common_field(choice);
+    if (field)
+        return field;
     if (is_between_like_holes(choice))
         return choice->kids[choice->kids[0]->id == choice->kids[1]->id ? 1 : 2];
     if (!is_stored_choice(choice) && choice->arms <= MAX_ARMS)

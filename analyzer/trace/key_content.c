@@ -28,6 +28,15 @@ RequestPart request_part_of(const Value *field)
 
 static void hold(KeyContent *key, Value *value);
 
+/* `order.cache_key`, `order.cache` and the `prefix` of that. */
+static bool is_own_corner(Machine *m, const Value *field, const Value *owner)
+{
+    if (names(m, field->name, NAMES_CACHE) && word_in(word_last(field->name), "key cache"))
+        return true;
+    return owner->kind == V_FIELD && word_in(word_last(value_leaf(owner)), "cache") &&
+           strstr(field->name, "prefix");
+}
+
 /* `order.id`, `order.order_id` and `query.toSql()`; for a tenant, also its name or domain. */
 static bool identifies_owner(Machine *m, const Value *field, Value *owner)
 {
@@ -35,12 +44,7 @@ static bool identifies_owner(Machine *m, const Value *field, Value *owner)
         return true;
     if (is_bag(m, owner))
         return false;
-    /* An object's own key, or its own corner of the cache. */
-    if (names(m, field->name, NAMES_CACHE) && path_root(owner)->op != FROM_RECEIVER &&
-        word_in(word_last(field->name), "key cache"))
-        return true;
-    if (word_in(word_last(value_leaf(owner)), "cache") && owner->kind == V_FIELD &&
-        strstr(field->name, "prefix") && path_root(owner)->op != FROM_RECEIVER)
+    if (is_own_corner(m, field, owner) && path_root(owner)->op != FROM_RECEIVER)
         return true;
     return names(m, field->name, owner->tenant ? NAMES_IDENTITY : NAMES_ROW_ID | NAMES_DIGEST) ||
            names_id_of(field->name, value_leaf(owner)) ||

@@ -1,8 +1,9 @@
 /* Looks primitives up, and holds those for functions and objects. */
 #include "trace/primitives.h"
-#include "trace/coverage.h"
 
 #include <string.h>
+
+#include "trace/coverage.h"
 
 typedef Value *Primitive(Machine *m, Call *call);
 

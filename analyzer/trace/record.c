@@ -59,8 +59,10 @@ static InputList without_noted(Machine *m, InputList tenants, const Event *write
 {
     InputList chosen = {0};
     Location stored = write->path.items[0].at;
+    if (write->if_absent)
+        return chosen;
     EACH(tenant, tenants)
-        if (!write->if_absent && location_identity(tenant->use) != location_identity(stored))
+        if (location_identity(tenant->use) != location_identity(stored))
             PUSH(m->arena, chosen, *tenant);
     return chosen;
 }
@@ -157,9 +159,10 @@ static Location where_built(Machine *m, Value *key)
 {
     while (key && key->kind != V_TEXT && is_transparent(key))
         key = refined(m, key->kids[0]);
-    if (key && key->kind == V_TEXT && key->kids[0]->kind == V_REPEAT && printed_bytes(m, key->kids[0]))
-        return where_built(m, printed_bytes(m, key->kids[0]));
-    return key && (key->kind == V_TEXT || key->kind == V_STRING) ? key->at : (Location){0};
+    if (!key || (key->kind != V_TEXT && key->kind != V_STRING))
+        return (Location){0};
+    Value *bytes = key->count && key->kids[0]->kind == V_REPEAT ? printed_bytes(m, key->kids[0]) : NULL;
+    return bytes ? where_built(m, bytes) : key->at;
 }
 
 static Traced traced_here(const Recorder *r)

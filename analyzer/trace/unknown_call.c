@@ -15,8 +15,10 @@ static bool carries_input(Machine *m, Value *value)
 
 Value *ambient_getter(Machine *m, Sym name, Sym owner, const Call *call)
 {
+    if (call->is_new || call->discarded)
+        return NULL;
     Sym leaf = last_component(name);
-    if (call->is_new || call->discarded || name_has_word(leaf, "anonymous system"))
+    if (name_has_word(leaf, "anonymous system"))
         return NULL;
     Meaning means = meaning(m, leaf);
     if (!means.tenant && !means.subject) {

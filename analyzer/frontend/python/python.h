@@ -43,10 +43,10 @@ const Type *python_type(Lowerer *l, const Syntax *annotation);
 
 /* outline.c */
 Simplifier python_simplify;
+SpanList python_outline(Arena *arena, Text source);
 
 /* mend.c */
 Simplifier python_mend;
-SpanList python_outline(Arena *arena, Text source);
 
 /* imports.c */
 FileList python_resolve_import(Program *program, Arena *arena, const SourceFile *from, Sym module);
